@@ -1,0 +1,12 @@
+/**
+ * One build of the crate as a wasm module.
+ * @typedef {object} Variant
+ * @property {string} name
+ * @property {string[]} [features] Cargo features, in place of the crate's default ones.
+ * @property {string[]} rustflags Added after those of .cargo/config.toml.
+ * @property {string} wasm The module's path in dist/.
+ * @property {string} glue The name of its glue in src/js/generated/ and dist/generated/.
+ */
+
+/** @type {Variant[]} */
+export const variants = [{ name: 'full', rustflags: [], wasm: 'marquetry.wasm', glue: 'glue' }]

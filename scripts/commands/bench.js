@@ -1,0 +1,15 @@
+import { join } from 'node:path'
+import { buildPackage } from '../build/package.js'
+import { installDependencies } from '../setup/dependencies.js'
+import { setUpPython } from '../setup/python.js'
+import { root } from '../system/paths.js'
+import { run } from '../system/run.js'
+
+/** @param {string[]} args */
+export default async function bench(args) {
+  const folder = join(root, 'benches')
+  await buildPackage()
+  await setUpPython()
+  await installDependencies(folder)
+  await run('npm', ['run', 'bench', '--', ...args], { cwd: folder })
+}

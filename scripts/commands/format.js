@@ -1,0 +1,28 @@
+import { setUpPython } from '../setup/python.js'
+import { setUpRust } from '../setup/rust.js'
+import { runParts } from '../system/parts.js'
+import { run, runDevTool } from '../system/run.js'
+
+/** @param {string[]} names */
+export default async function format(names) {
+  await runParts(
+    {
+      rustfmt: formatRust,
+      biome: () => runDevTool('biome', ['check', '--write', '--linter-enabled=false']),
+      ruff: formatPython,
+    },
+    names,
+  )
+}
+
+async function formatRust() {
+  await setUpRust()
+  await run('cargo', ['fmt'])
+  await run('cargo', ['fmt', '--manifest-path', 'tests/no-std/Cargo.toml'])
+}
+
+async function formatPython() {
+  const python = await setUpPython()
+  await run(python, ['-m', 'ruff', 'check', '--select', 'I', '--fix'])
+  await run(python, ['-m', 'ruff', 'format'])
+}
