@@ -1,0 +1,29 @@
+import { classOf } from './describe.js'
+import { ParquetError } from './error.js'
+import type { Bytes } from './types.js'
+
+/** Zeroed bytes on an `ArrayBuffer` of their own. */
+export function allocateBytes(length: number): Bytes {
+  try {
+    return new Uint8Array(length)
+  } catch (cause) {
+    throw new ParquetError(
+      'LIMIT',
+      `Out of memory for ${length} bytes. Select fewer columns, or use batches() with a smaller batchSize.`,
+      { cause },
+    )
+  }
+}
+
+/** A plain view on any buffer or view (Node's `Buffer` changes what `slice` means). */
+export function viewBytes(value: unknown): Uint8Array | undefined {
+  // A detached buffer has no length, and throws when viewed.
+  if (ArrayBuffer.isView(value)) {
+    const { buffer } = value
+    if (buffer.byteLength === 0) return new Uint8Array()
+    return new Uint8Array(buffer, value.byteOffset, value.byteLength)
+  }
+  if (!classOf(value).endsWith('ArrayBuffer')) return undefined
+  const buffer = value as ArrayBuffer
+  return buffer.byteLength === 0 ? new Uint8Array() : new Uint8Array(buffer)
+}

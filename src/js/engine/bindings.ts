@@ -1,0 +1,82 @@
+// What src/wasm exports, with the types that wasm-bindgen leaves as `any`.
+
+import type { ErrorCode } from '../error.js'
+import type { ColumnChunk, Field, Metadata } from '../types.js'
+
+export interface Glue {
+  imports: WebAssembly.Imports
+  bind(instance: WebAssembly.Instance): Bindings
+}
+
+export interface Bindings {
+  memory: WebAssembly.Memory
+  Footer: new (bytes: Uint8Array, dataEnd: number | undefined, limits: WasmLimits) => WasmFooter
+  readBlobRange(blob: Blob, start: number, end: number): ArrayBuffer
+}
+
+export interface WasmLimits {
+  pageBytes: number
+  outputBytes: number
+  depth: number
+}
+
+export interface WasmFooter {
+  numRows(): number
+  schema(): Field[]
+  metadata(): Metadata
+  columnChunks(rowGroup: number): WasmColumnChunk[]
+  scan(options: WasmScanOptions): WasmScan
+  free(): void
+}
+
+/** Its bounds are keys: see footer/keys.ts. */
+export interface WasmColumnChunk extends ColumnChunk {
+  statistics?: { min?: Uint8Array; max?: Uint8Array; nullCount?: number }
+}
+
+/** Fields are named by id: their index in a pre-order walk of the schema. */
+export interface WasmScanOptions {
+  columns?: number[]
+  dictionary?: number[]
+  allDictionaries?: boolean
+  batchSize: number
+  mergeDictionaries: boolean
+  hashSeed: number
+  decimal: 'decimal' | 'float64' | 'string'
+  int64: 'int64' | 'float64'
+  int96: 'ms' | 'us' | 'ns'
+  binaryAsString: boolean
+  verifyChecksums: boolean
+}
+
+export const STEP_NEED = 0
+export const STEP_SCHEMA = 1
+export const STEP_DICTIONARY = 2
+export const STEP_BATCH = 3
+
+export interface WasmScan {
+  /** One of the `STEP_` numbers, or 4 at the end. */
+  step(): number
+  /** A Need asks for the bytes from the start: at least up to the end, at most up to the limit. */
+  needStart(): number
+  needEnd(): number
+  needLimit(): number
+  /** Makes room for the answer to a Need, and returns its address. Memory may grow. */
+  supply(length: number): number
+  /** The address of the current message's segment table, valid until the next call. */
+  segments(): number
+  dictionaryIndex(): number
+  batchRows(): number
+  fractionDone(): number
+  totalRows(): number | undefined
+  free(): void
+}
+
+/** What wasm throws when it refuses a file or an option. */
+export interface WasmFailure {
+  code: ErrorCode
+  message: string
+  column?: string
+  rowGroup?: number
+  offset?: number
+}

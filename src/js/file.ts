@@ -1,0 +1,100 @@
+import { throwIfAborted } from './abort.js'
+import { ParquetError } from './error.js'
+import { checkOptions, rejectValue, unsupported } from './options/check.js'
+import { COUNT_RULES, READ_RULES } from './options/rules.js'
+import { BatchIterator } from './output/batches.js'
+import { streamMessages } from './output/stream.js'
+import { readWhole } from './output/whole.js'
+import type { Driver, Sink } from './scan/driver.js'
+import { startScan, type Table } from './scan/start.js'
+import type {
+  Bytes,
+  ColumnChunk,
+  CountOptions,
+  Field,
+  Metadata,
+  ParquetFile,
+  Plan,
+  ReadOptions,
+} from './types.js'
+
+// Where the engine has no `using`, compilers lower it to this registered symbol.
+const dispose: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose')
+
+export class OpenFile implements ParquetFile {
+  readonly numRows: number
+  readonly #footer: Table['footer']
+  readonly #byteLength: number
+  #table: Table | undefined
+  #metadata: Metadata | undefined
+
+  constructor(table: Table) {
+    this.#table = table
+    this.#footer = table.footer
+    this.#byteLength = table.input.byteLength
+    this.numRows = table.footer.numRows()
+  }
+
+  get schema(): Field[] {
+    return this.#footer.schema().fields
+  }
+
+  get metadata(): Metadata {
+    this.#metadata ??= { byteLength: this.#byteLength, ...this.#footer.metadata() }
+    return this.#metadata
+  }
+
+  columnChunks(rowGroup: number): ColumnChunk[] {
+    const { footer } = this.#open()
+    const count = this.metadata.rowGroups.length
+    if (!Number.isInteger(rowGroup) || rowGroup < 0 || rowGroup >= count) {
+      rejectValue('rowGroup', `an index below ${count}, the number of row groups`, rowGroup)
+    }
+    return footer.columnChunks(rowGroup)
+  }
+
+  async count(options?: CountOptions): Promise<number> {
+    this.#open()
+    throwIfAborted(checkOptions<CountOptions>(options, COUNT_RULES).signal)
+    return this.numRows
+  }
+
+  async read(options?: ReadOptions): Promise<Bytes> {
+    return readWhole(this.#open(), checkOptions<ReadOptions>(options, READ_RULES))
+  }
+
+  batches(options?: ReadOptions): AsyncIterableIterator<Bytes[]> {
+    return new BatchIterator((sink) => this.#startScan(options, sink))
+  }
+
+  stream(options?: ReadOptions): ReadableStream<Bytes> {
+    return streamMessages((sink) => this.#startScan(options, sink))
+  }
+
+  async explain(_options?: ReadOptions): Promise<Plan> {
+    this.#open()
+    throw unsupported('explain()')
+  }
+
+  close(): void {
+    if (!this.#table) return
+    this.#table = undefined
+    this.#footer.detach()
+  }
+
+  [dispose](): void {
+    this.close()
+  }
+
+  #open(): Table {
+    if (this.#table) return this.#table
+    throw new ParquetError(
+      'INVALID_OPTION',
+      'The file is closed. Open it again with openParquet().',
+    )
+  }
+
+  #startScan(options: unknown, sink: Sink): Driver {
+    return startScan(this.#open(), checkOptions<ReadOptions>(options, READ_RULES), sink)
+  }
+}

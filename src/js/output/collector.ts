@@ -1,0 +1,126 @@
+import { allocateBytes } from '../bytes.js'
+import { ParquetError } from '../error.js'
+import type { Sink } from '../scan/driver.js'
+import { END_OF_STREAM, type Message } from '../scan/message.js'
+import type { Bytes } from '../types.js'
+import { hasDictionaries } from './schema-message.js'
+
+/** Room beyond the estimated size. Pages that are never touched cost nothing. */
+const SLACK = 0.12
+/** With dictionaries, a gap in front shares the allowance. */
+const SLACK_BESIDE_GAP = 0.08
+const GAP = 0.1
+/** The most that a result's buffer may exceed it by. */
+const ALLOWANCE = 0.25
+/** Row counts are only claims, so an estimate is capped by multiples of sizes that are real. */
+const TIMES_FILE = 256
+const TIMES_SEEN = 16
+
+/**
+ * Builds the result of `read()`. First touches of new memory are its main cost, so batches go
+ * straight to their final place in a slab sized by estimate, and are copied only if that was wrong.
+ * The head (schema and dictionaries) is complete only at the end, and goes just before them.
+ */
+export class Collector implements Sink {
+  readonly mergesDictionaries = true
+  readonly #limit: number
+  readonly #fileBytes: number
+  /** The schema, then the dictionaries by index. */
+  readonly #head: Bytes[] = []
+  /** The batches in slabs that ran out of room. */
+  readonly #earlier: Bytes[] = []
+  #slab: Bytes = new Uint8Array()
+  /** Where the batches lie in the slab. */
+  #start = 0
+  #end = 0
+  #headBytes = 0
+  #batchBytes = 0
+
+  constructor(limit: number, fileBytes: number) {
+    this.#limit = limit
+    this.#fileBytes = fileBytes
+  }
+
+  schema(message: Message): void {
+    this.dictionary(message, -1)
+  }
+
+  dictionary(message: Message, index: number): void {
+    this.#headBytes += message.length
+    this.#checkLimit()
+    this.#head[1 + index] = message.copy()
+  }
+
+  batch(message: Message, fractionDone: number): void {
+    this.#batchBytes += message.length
+    this.#checkLimit()
+    if (this.#end + message.length + END_OF_STREAM.length > this.#slab.length) {
+      this.#startSlab(message.length, fractionDone)
+    }
+    message.copyTo(this.#slab, this.#end)
+    this.#end += message.length
+  }
+
+  finish(): Bytes {
+    const length = this.#length()
+    const slab = this.#slab
+    const fits =
+      this.#earlier.length === 0 && length <= slab.length && slab.length <= length * (1 + ALLOWANCE)
+    let result: Bytes
+    let parts = this.#head
+    if (fits) {
+      const start = Math.max(0, this.#start - this.#headBytes)
+      if (this.#headBytes > this.#start) slab.copyWithin(this.#headBytes, this.#start, this.#end)
+      result = slab.subarray(start, start + length)
+    } else {
+      result = allocateBytes(length)
+      parts = [...parts, ...this.#earlier, slab.subarray(this.#start, this.#end)]
+    }
+    let offset = 0
+    for (const part of parts) {
+      result.set(part, offset)
+      offset += part.length
+    }
+    result.set(END_OF_STREAM, length - END_OF_STREAM.length)
+    return result
+  }
+
+  #length(): number {
+    return this.#headBytes + this.#batchBytes + END_OF_STREAM.length
+  }
+
+  #checkLimit(): void {
+    if (this.#length() <= this.#limit) return
+    throw new ParquetError(
+      'LIMIT',
+      `The result is larger than the limit of ${this.#limit} bytes. Use batches() or stream(), select fewer columns, or raise limits.outputBytes.`,
+    )
+  }
+
+  /** Makes room for the batch in hand, which `#batchBytes` already counts, and all to come. */
+  #startSlab(batchLength: number, fractionDone: number): void {
+    const isFirst = this.#end === 0
+    if (!isFirst) this.#earlier.push(this.#slab.subarray(this.#start, this.#end))
+    let gap = 0
+    let ahead = 0
+    if (fractionDone < 1) {
+      const seen = this.#batchBytes
+      const cap = Math.min(
+        this.#limit - this.#headBytes,
+        Math.max(TIMES_FILE * this.#fileBytes, TIMES_SEEN * seen),
+      )
+      const estimate = Math.min(seen / fractionDone, cap)
+      const needsGap = isFirst && hasDictionaries(this.#head[0] as Bytes)
+      const total = Math.min(estimate * (1 + (needsGap ? SLACK_BESIDE_GAP : SLACK)), cap)
+      if (needsGap) gap = alignDown(estimate * GAP)
+      ahead = alignDown(total - seen)
+    }
+    this.#start = isFirst ? gap + this.#headBytes : 0
+    this.#end = this.#start
+    this.#slab = allocateBytes(this.#start + batchLength + ahead + END_OF_STREAM.length)
+  }
+}
+
+function alignDown(length: number): number {
+  return Math.floor(length / 8) * 8
+}

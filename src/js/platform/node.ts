@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { setImmediate } from 'node:timers'
+import { fileURLToPath } from 'node:url'
+import { describeCause, describeUrl } from '../describe.js'
+import { ParquetError } from '../error.js'
+import { PathInput } from './path-input.js'
+import type { Platform } from './platform.js'
+
+/** Two letters or more before `://`, because `C://data` is a Windows path. */
+const URL_START = /^([a-z][a-z\d+.-]+:\/\/|(file|blob|data):)/i
+
+export const platform: Platform = {
+  files: {
+    open(location) {
+      const path = findPath(location)
+      return path === undefined ? undefined : new PathInput(path)
+    },
+    read(location) {
+      const path = findPath(location)
+      return path === undefined ? undefined : readFileSync(path)
+    },
+  },
+  nextTask: () => new Promise((done) => setImmediate(done)),
+}
+
+/** The path is absolute, so that an open file survives a change of working directory. */
+function findPath(location: URL | string): string | undefined {
+  const text = String(location)
+  if (typeof location === 'string' && !URL_START.test(text)) return resolve(text)
+  if (!/^file:/i.test(text)) return undefined
+  try {
+    return fileURLToPath(text)
+  } catch (cause) {
+    throw new ParquetError(
+      'INVALID_OPTION',
+      `${describeUrl(text)} names no local file: ${describeCause(cause)}.`,
+      { cause },
+    )
+  }
+}

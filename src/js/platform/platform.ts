@@ -1,0 +1,13 @@
+import type { Input } from '../source/input.js'
+import type { Bytes } from '../types.js'
+
+/** What differs between servers and browsers. The package's `#platform` import picks one. */
+export interface Platform {
+  /** Absent without a file system. Each method gives `undefined` for a URL that is not `file:`. */
+  files?: {
+    open(location: URL | string): Input | undefined
+    read(location: URL | string): Bytes | undefined
+  }
+  /** Resolves in a new task, without a timer's minimum delay, so that events and timers can run. */
+  nextTask(): Promise<void>
+}

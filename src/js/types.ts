@@ -1,0 +1,168 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+/** A `Uint8Array` on a plain `ArrayBuffer`, spelt so that TypeScript before 5.7 reads it too. */
+export type Bytes = ReturnType<Uint8Array['slice']>
+
+/** A string is a URL, or in Node, Deno and Bun a path. */
+export type Source = Uint8Array | ArrayBuffer | Blob | URL | string | ByteSource
+
+/** Anything that can give byte ranges. hyparquet's `AsyncBuffer` is one. */
+export interface ByteSource {
+  byteLength: number
+  /** Exactly the bytes from `start` up to, and not including, `end`. */
+  slice(
+    start: number,
+    end: number,
+  ): ArrayBuffer | Uint8Array | PromiseLike<ArrayBuffer | Uint8Array>
+}
+
+/** The bytes, URL or path of a .wasm file, or a `WebAssembly.Module` (which Node's types lack). */
+export type WasmSource = ArrayBuffer | ArrayBufferView | URL | string | object
+
+export interface ParquetFile extends Disposable {
+  readonly numRows: number
+  /** The Arrow fields under the default options. */
+  readonly schema: Field[]
+  readonly metadata: Metadata
+  /** One entry per leaf column of a row group. */
+  columnChunks(rowGroup: number): ColumnChunk[]
+  count(options?: CountOptions): Promise<number>
+  /** The rows as one Arrow IPC stream. */
+  read(options?: ReadOptions): Promise<Bytes>
+  /**
+   * One list of IPC messages per batch: the schema, the dictionaries and last the record batch.
+   * Batches share all but the last message, so transfer only that one.
+   */
+  batches(options?: ReadOptions): AsyncIterableIterator<Bytes[]>
+  /** One Arrow IPC stream in chunks, decoded as they are asked for. */
+  stream(options?: ReadOptions): ReadableStream<Bytes>
+  /** What a read would fetch, what it would prune and why. */
+  explain(options?: ReadOptions): Promise<Plan>
+  /** Optional: a dropped file is reclaimed too. Reads already started run to their end. */
+  close(): void
+}
+
+export interface ReadOptions {
+  /** Names in output order; `'user.id'` selects a nested field. Default: all. */
+  columns?: readonly string[] | undefined
+  filter?: Filter | undefined
+  offset?: number | undefined
+  limit?: number | undefined
+  rowGroups?: readonly number[] | undefined
+  /** Most rows per batch. Default: 65,536. */
+  batchSize?: number | undefined
+  /** `true`: all string and binary columns. A list: exactly those. Default: as stored. */
+  dictionary?: boolean | readonly string[] | undefined
+  /** Default: `'decimal'`. */
+  decimal?: 'decimal' | 'float64' | 'string' | undefined
+  /** Default: `'int64'`. With `'float64'`, a value that would be rounded is `OUT_OF_RANGE`. */
+  int64?: 'int64' | 'float64' | undefined
+  /** The unit of INT96 timestamps. Default: `'us'`. */
+  int96?: 'ms' | 'us' | 'ns' | undefined
+  /** Reads binary columns without an annotation as strings. Default: `false`. */
+  binaryAsString?: boolean | undefined
+  /** Checks the pages that carry a CRC. Default: `true`. */
+  verifyChecksums?: boolean | undefined
+  /** `false` ignores statistics and Bloom filters. Default: `true`. */
+  pruning?: boolean | undefined
+  signal?: AbortSignal | undefined
+  /** Called after each batch. */
+  onProgress?: ((progress: Progress) => void) | undefined
+}
+
+export type CountOptions = Pick<ReadOptions, 'filter' | 'rowGroups' | 'pruning' | 'signal'>
+
+export interface OpenOptions {
+  fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined
+  requestInit?: RequestInit | undefined
+  /** The size of a remote file, when known. */
+  byteLength?: number | undefined
+  retries?: number | undefined
+  concurrency?: number | undefined
+  limits?: Limits | undefined
+  /** Aborts the open. */
+  signal?: AbortSignal | undefined
+}
+
+/** `Infinity` lifts a limit. */
+export interface Limits {
+  /** Default: 256 MiB. */
+  footerBytes?: number | undefined
+  /** Default: 512 MiB. */
+  pageBytes?: number | undefined
+  /** Caps the result of `read()`, and any one batch. Default: 2 GiB. */
+  outputBytes?: number | undefined
+  /** Levels of nesting. Default: 100. */
+  depth?: number | undefined
+}
+
+export type Literal = boolean | number | bigint | string | Date | Uint8Array
+
+/** Column paths and logical operators; several keys mean AND. */
+export interface Filter {
+  [key: string]: Literal | null | Condition | Filter | readonly Filter[]
+}
+
+export interface Condition {
+  $eq?: Literal | null
+  $ne?: Literal | null
+  $lt?: Literal
+  $lte?: Literal
+  $gt?: Literal
+  $gte?: Literal
+  $in?: readonly Literal[]
+  $nin?: readonly Literal[]
+  $not?: Condition
+}
+
+export interface Field {
+  name: string
+  /** The Arrow type: `'int64'`, `'timestamp[us, UTC]'`, `'decimal128(9, 2)'`, `'list'`. */
+  type: string
+  nullable: boolean
+  children: Field[]
+  physicalType?: string
+  logicalType?: string
+  metadata: Map<string, string>
+}
+
+export interface Metadata {
+  /** The size of the file. CORS can hide it. */
+  byteLength?: number
+  createdBy?: string
+  keyValue: Map<string, string | null>
+  rowGroups: {
+    firstRow: number
+    numRows: number
+    compressedSize: number
+    uncompressedSize: number
+  }[]
+}
+
+export interface ColumnChunk {
+  path: string[]
+  codec: string
+  encodings: string[]
+  offset: number
+  compressedSize: number
+  uncompressedSize: number
+  hasPageIndex: boolean
+  hasBloomFilter: boolean
+  /** Trusted bounds only. They enclose the values, and need not be among them. */
+  statistics?: { min?: Literal; max?: Literal; nullCount?: number }
+}
+
+export interface Progress {
+  rows: number
+  totalRows?: number
+  /** Bytes that this read has taken from the source. */
+  bytes: number
+  totalBytes?: number
+  /** Ranges that this read has asked of the source. */
+  requests: number
+}
+
+export interface Plan {
+  ranges: { start: number; end: number }[]
+  rowGroups: { index: number; prunedBy?: string; candidateRows: number }[]
+}
