@@ -5,9 +5,13 @@ import { findProgram } from '../system/run.js'
 
 const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome']
 
+export function findChromium() {
+  return BROWSER_NAMES.map(findProgram).find(Boolean)
+}
+
 /** The environment in which wasm-pack's tests run in Chromium, or undefined without one. */
 export function setUpChromium() {
-  const binary = BROWSER_NAMES.map(findProgram).find(Boolean)
+  const binary = findChromium()
   if (!binary || !findProgram('chromedriver')) return undefined
 
   const args = [

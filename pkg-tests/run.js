@@ -1,0 +1,60 @@
+// Packs the package, installs the tarball outside the repository, and runs the tests against it.
+// Arguments keep only the test files whose paths contain one of them.
+import { execFileSync, spawnSync } from 'node:child_process'
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { availableParallelism, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setUpPython } from '../scripts/setup/python.js'
+import { root } from '../scripts/system/paths.js'
+
+const suite = join(root, 'pkg-tests')
+/** Only there to end a hang. */
+const FILE_TIMEOUT_MILLISECONDS = 600_000
+
+function findTests(folder) {
+  return readdirSync(join(suite, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name)
+    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : findTests(path)
+    return path.endsWith('.test.js') ? [path] : []
+  })
+}
+
+function install(project) {
+  const npm = (cwd, ...args) =>
+    execFileSync('npm', [...args, '--ignore-scripts', '--loglevel=error'], { cwd })
+  npm(root, 'pack', '--pack-destination', project)
+  const [tarball] = readdirSync(project)
+  writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }\n')
+  // A bare name resolves from the module that imports it, so that module has to lie here.
+  writeFileSync(join(project, 'load.js'), 'export const load = (name) => import(name)\n')
+  npm(project, 'install', '--prefer-offline', '--no-audit', '--no-fund', `./${tarball}`)
+}
+
+function fail(message) {
+  console.error(message)
+  process.exit(1)
+}
+
+const filters = process.argv.slice(2)
+const all = findTests('.')
+const idle = filters.find((filter) => !all.some((path) => path.includes(filter)))
+if (idle !== undefined) fail(`No test file has "${idle}" in its path.`)
+if (!existsSync(join(root, 'dist'))) fail('There is no dist/. Run `npm run build` in the root.')
+const chosen = all.filter((path) => filters.length === 0 || filters.some((f) => path.includes(f)))
+
+await setUpPython()
+const project = mkdtempSync(join(tmpdir(), 'marquetry-consumer-'))
+try {
+  install(project)
+  const flags = [
+    '--test',
+    '--test-reporter=spec',
+    `--test-concurrency=${availableParallelism()}`,
+    `--test-timeout=${FILE_TIMEOUT_MILLISECONDS}`,
+  ]
+  const env = { ...process.env, MARQUETRY_CONSUMER: project }
+  const options = { cwd: suite, env, stdio: 'inherit' }
+  process.exitCode = spawnSync(process.execPath, [...flags, ...chosen], options).status ?? 1
+} finally {
+  rmSync(project, { recursive: true, force: true })
+}
