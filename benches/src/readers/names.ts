@@ -1,0 +1,19 @@
+/** In the order of a table's columns. */
+export const READERS = [
+  'marquetry',
+  'baseline',
+  'scalar',
+  'parquet-wasm',
+  'hyparquet',
+  'arrow-rs',
+  'pyarrow',
+  'polars',
+  'floor',
+] as const
+
+export type Reader = (typeof READERS)[number]
+
+/** The builds of this project: an earlier one, and one without SIMD128. */
+export const BUILDS = ['marquetry', 'baseline', 'scalar'] as const satisfies Reader[]
+
+export type Build = (typeof BUILDS)[number]

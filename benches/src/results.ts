@@ -1,0 +1,59 @@
+import type { Reader } from './readers/names.js'
+import type { Workload } from './task.js'
+
+export const RUNTIMES = ['node', 'chromium'] as const
+
+export type Runtime = (typeof RUNTIMES)[number]
+
+/** Names one figure of a suite. */
+export interface Cell {
+  mode: string
+  workload: string
+  reader: Reader
+}
+
+export interface Result extends Cell {
+  /** Milliseconds, or bytes for memory. Empty after a failure. */
+  samples: number[]
+  median?: number
+  failure?: string
+}
+
+/** A ratio beside the bound that it should keep. */
+export interface Target {
+  label: string
+  ratio: number
+  /** At 95% confidence, where there are enough rounds to give one. */
+  range?: [number, number] | undefined
+  atLeast?: number | undefined
+  atMost?: number | undefined
+  remark?: string
+}
+
+export interface SuiteReport {
+  name: string
+  title: string
+  method: string
+  unit: 'ms' | 'ns per row' | 'MB'
+  results: Result[]
+  targets: Target[]
+}
+
+export interface Report {
+  runtime: Runtime
+  date: string
+  machine: string
+  versions: Record<string, string>
+  scale: number
+  workloads: Workload[]
+  suites: SuiteReport[]
+}
+
+export function findResult(
+  results: Result[],
+  { mode, workload, reader }: Cell,
+): Result | undefined {
+  return results.find(
+    (result) => result.mode === mode && result.workload === workload && result.reader === reader,
+  )
+}

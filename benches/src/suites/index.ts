@@ -1,0 +1,9 @@
+import { consume } from './consume.js'
+import { dense } from './dense.js'
+import { dictionary } from './dictionary.js'
+import { memory } from './memory.js'
+import { open } from './open.js'
+import { read } from './read.js'
+import type { Suite } from './suite.js'
+
+export const SUITES: Suite[] = [read, dictionary, dense, open, consume, memory]
