@@ -1,0 +1,22 @@
+//! The SIMD128 twins. See `scalar` for what each does; ragged ends are left to it.
+
+mod ascii;
+mod compact;
+mod compare;
+mod fill;
+mod interleave;
+mod prefix_sum;
+mod spread;
+mod strings;
+mod unpack;
+mod vector;
+
+pub use ascii::is_ascii;
+pub use compact::compact;
+pub use compare::mask_at_least;
+pub use fill::{fill_bytes, fill_words};
+pub use interleave::interleave;
+pub use prefix_sum::prefix_sum;
+pub use spread::{spread, spread_offsets};
+pub use strings::{gather_strings, gather_uniform, join_prefixes, split_prefixed};
+pub use unpack::{unpack_bytes, unpack_words};

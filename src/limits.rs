@@ -1,0 +1,37 @@
+//! Caps on what a file may make the decoder do.
+
+use crate::error::{Error, fault};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Of one page, stored or decompressed.
+    pub page_bytes: usize,
+    /// Of one batch or dictionary.
+    pub output_bytes: usize,
+    /// Levels of the Parquet schema.
+    pub depth: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { page_bytes: 512 << 20, output_bytes: 2 << 30, depth: 100 }
+    }
+}
+
+/// Levels are held in bytes, and the schema is walked by recursion.
+pub const MAX_DEPTH: usize = 250;
+/// Keeps the schema's many small allocations far from the end of memory.
+pub const MAX_SCHEMA_ELEMENTS: usize = 2_000_000;
+/// Arrow's offsets are signed 32-bit numbers. It also lets two counts add up in a `usize`.
+pub const MAX_COUNT: usize = i32::MAX as usize;
+
+pub const PAGE_TOO_LARGE: Error =
+    fault!(Limit, "A page is larger than the limit. Raise limits.pageBytes.");
+pub const BATCH_TOO_LARGE: Error = fault!(
+    Limit,
+    "A batch is larger than the limit. Lower batchSize, select fewer columns, or raise limits.outputBytes."
+);
+pub const BUFFER_TOO_LARGE: Error = fault!(
+    Limit,
+    "A row or a dictionary needs more than the 2 GiB that an Arrow buffer can hold. Leave the column out, or use batches()."
+);
