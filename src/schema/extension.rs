@@ -1,0 +1,59 @@
+//! The Arrow extension types that annotations stand for.
+
+use super::Metadata;
+use crate::format::{Footer, LogicalType, text};
+use alloc::format;
+use alloc::string::String;
+
+/// How the two metadata keys of an extension type start.
+pub const EXTENSION_PREFIX: &str = "ARROW:extension:";
+
+/// A CRS from the footer is copied into each column that names it.
+const LONGEST_CRS: usize = 64 * 1024;
+
+pub fn describe(logical: &LogicalType, footer: &Footer) -> Metadata {
+    let (name, parameters) = match logical {
+        LogicalType::Uuid => ("arrow.uuid", String::new()),
+        LogicalType::Json => ("arrow.json", String::new()),
+        LogicalType::Variant => ("arrow.parquet.variant", String::new()),
+        LogicalType::Geometry { crs } => {
+            ("geoarrow.wkb", format!("{{{}}}", crs_members(crs, footer)))
+        }
+        LogicalType::Geography { crs, algorithm } => {
+            let names = ["spherical", "vincenty", "thomas", "andoyer", "karney"];
+            let edges = names.get(*algorithm as usize).unwrap_or(&"unknown");
+            ("geoarrow.wkb", format!("{{{}, \"edges\": \"{edges}\"}}", crs_members(crs, footer)))
+        }
+        _ => return Metadata::new(),
+    };
+    let key = |suffix| [EXTENSION_PREFIX, suffix].concat();
+    alloc::vec![(key("name"), name.into()), (key("metadata"), parameters)]
+}
+
+fn crs_members(crs: &str, footer: &Footer) -> String {
+    if let Some(id) = crs.strip_prefix("srid:") {
+        return format!("\"crs\": {}, \"crs_type\": \"srid\"", quote(id));
+    }
+    let stored = crs.strip_prefix("projjson:").and_then(|key| footer.value_of(key.as_bytes()));
+    let stored = stored.filter(|bytes| bytes.len() <= LONGEST_CRS).map(text);
+    match stored.as_deref().unwrap_or(crs).trim_ascii() {
+        "" => "\"crs\": \"OGC:CRS84\"".into(),
+        json if json.starts_with('{') && json.ends_with('}') => {
+            let crs_type = if stored.is_some() { ", \"crs_type\": \"projjson\"" } else { "" };
+            format!("\"crs\": {json}{crs_type}")
+        }
+        name => format!("\"crs\": {}", quote(name)),
+    }
+}
+
+fn quote(text: &str) -> String {
+    let mut json = String::from('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => json.extend(['\\', character]),
+            ..' ' => json += &format!("\\u{:04x}", character as u32),
+            _ => json.push(character),
+        }
+    }
+    json + "\""
+}

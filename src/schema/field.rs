@@ -1,0 +1,75 @@
+use super::DataType;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub type Metadata = Vec<(String, String)>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// `column` indexes the schema's leaves.
+    Leaf {
+        column: usize,
+        data_type: DataType,
+        is_dictionary: bool,
+        is_ordered: bool,
+    },
+    Struct,
+    List,
+    FixedSizeList(usize),
+    /// Its one child is a struct of the key and the value.
+    Map {
+        keys_sorted: bool,
+    },
+}
+
+impl Kind {
+    pub fn is_repeated(&self) -> bool {
+        !matches!(self, Self::Leaf { .. } | Self::Struct)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Leaf { data_type, is_dictionary: true, .. } => {
+                write!(out, "dictionary<{data_type}>")
+            }
+            Self::Leaf { data_type, .. } => data_type.fmt(out),
+            Self::Struct => out.write_str("struct"),
+            Self::List => out.write_str("list"),
+            Self::FixedSizeList(size) => write!(out, "fixed_size_list[{size}]"),
+            Self::Map { .. } => out.write_str("map"),
+        }
+    }
+}
+
+/// An Arrow field, with what ties it to the Parquet schema.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Its place in a pre-order walk of the file's fields. Options name fields by it.
+    pub id: usize,
+    pub name: String,
+    pub kind: Kind,
+    pub is_nullable: bool,
+    /// The definition level from which it is not null. A list has elements from the next.
+    pub defined_at: u8,
+    /// The schema element that it stands for. A list implied by a repeated field has none.
+    pub element: Option<usize>,
+    pub metadata: Metadata,
+    pub children: Vec<Field>,
+}
+
+impl Field {
+    /// The id after those of all its descendants.
+    pub fn end_id(&self) -> usize {
+        self.children.last().map_or(self.id + 1, Self::end_id)
+    }
+
+    pub fn leaf_count(&self) -> usize {
+        match self.kind {
+            Kind::Leaf { .. } => 1,
+            _ => self.children.iter().map(Self::leaf_count).sum(),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The Arrow schema that Arrow's writers store in the footer. It is only a hint: it restores what
+//! Parquet cannot say, and is ignored wherever it does not fit.
+
+use super::flatbuffer::Table;
+use super::{DataType, EXTENSION_PREFIX, Field, Kind, Metadata, Schema, type_tag as tag};
+use crate::format::{Footer, TimeUnit, text};
+use alloc::string::String;
+use alloc::vec::Vec;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+pub const KEY: &[u8] = b"ARROW:schema";
+
+const CONTINUATION: [u8; 4] = [0xff; 4];
+const SCHEMA_HEADER: u8 = 1;
+
+/// The slots of Arrow's Field table.
+mod slot {
+    pub const NAME: usize = 0;
+    pub const TYPE_TAG: usize = 2;
+    pub const TYPE: usize = 3;
+    pub const DICTIONARY: usize = 4;
+    pub const CHILDREN: usize = 5;
+    pub const METADATA: usize = 6;
+}
+
+pub fn apply(footer: &Footer, schema: &mut Schema) -> Option<()> {
+    let bytes = STANDARD.decode(footer.value_of(KEY)?).ok()?;
+    let message =
+        Table::root(if bytes.starts_with(&CONTINUATION) { bytes.get(8..)? } else { &bytes })?;
+    let stored = message.table(2).filter(|_| message.byte(1) == Some(SCHEMA_HEADER))?;
+    let fields = matching(stored.tables(1), &schema.fields, true)?;
+    let mut hints = Hints { budget: 2 * bytes.len() };
+    for (field, stored) in schema.fields.iter_mut().zip(fields) {
+        hints.restore(field, stored);
+    }
+    // arrow-rs keeps a schema's metadata only here.
+    hints.merge_metadata(&mut schema.metadata, stored, 2);
+    Some(())
+}
+
+/// The stored fields, if they are the counterparts of ours.
+fn matching<'a>(
+    stored: impl ExactSizeIterator<Item = Option<Table<'a>>>,
+    fields: &[Field],
+    by_name: bool,
+) -> Option<Vec<Table<'a>>> {
+    if stored.len() != fields.len() {
+        return None;
+    }
+    let fits =
+        |it: &Table, field: &Field| !by_name || it.string(slot::NAME) == field.name.as_bytes();
+    stored.zip(fields).map(|(stored, field)| stored.filter(|it| fits(it, field))).collect()
+}
+
+struct Hints {
+    /// Bytes that may still be copied. A flatbuffer can point at one long string many times.
+    budget: usize,
+}
+
+impl Hints {
+    fn restore(&mut self, field: &mut Field, stored: Table) -> Option<()> {
+        let (tag, parameters) = (stored.byte(slot::TYPE_TAG)?, stored.table(slot::TYPE)?);
+        let children = matching(stored.tables(slot::CHILDREN), &field.children, false)?;
+        match &mut field.kind {
+            Kind::Leaf { data_type, is_dictionary, is_ordered, .. } => {
+                self.restore_type(data_type, tag, parameters)?;
+                if let (Some(encoding), DataType::Utf8 | DataType::Binary) =
+                    (stored.table(slot::DICTIONARY), data_type)
+                {
+                    (*is_dictionary, *is_ordered) = (true, encoding.byte(2) == Some(1));
+                }
+            }
+            Kind::Struct if tag == tag::STRUCT => {}
+            Kind::List if tag::ANY_LIST.contains(&tag) => {}
+            Kind::List if tag == tag::FIXED_SIZE_LIST => {
+                field.kind = Kind::FixedSizeList(parameters.int(0).unwrap_or(0).try_into().ok()?);
+            }
+            Kind::Map { keys_sorted } if tag == tag::MAP => {
+                *keys_sorted = parameters.byte(0) == Some(1)
+            }
+            _ => return None,
+        }
+        for (child, stored) in field.children.iter_mut().zip(children) {
+            self.restore(child, stored);
+        }
+        self.merge_metadata(&mut field.metadata, stored, slot::METADATA)
+    }
+
+    /// `None` if the stored type is of another kind.
+    fn restore_type(&mut self, data_type: &mut DataType, tag: u8, parameters: Table) -> Option<()> {
+        let fits = match data_type {
+            DataType::Int { bits: 64, is_signed: true } if tag == tag::DURATION => {
+                let units = [TimeUnit::Second, TimeUnit::Milli, TimeUnit::Micro, TimeUnit::Nano];
+                *data_type =
+                    DataType::Duration(*units.get(usize::from(parameters.byte(0).unwrap_or(1)))?);
+                true
+            }
+            DataType::Timestamp { zone, .. } if tag == tag::TIMESTAMP => {
+                if !zone.is_empty() && !parameters.string(1).is_empty() {
+                    *zone = self.copy(parameters.string(1))?;
+                }
+                true
+            }
+            DataType::Decimal { bits, .. } if tag == tag::DECIMAL => {
+                if parameters.int(2) == Some(256) {
+                    *bits = 256;
+                }
+                true
+            }
+            DataType::Null => tag == tag::NULL,
+            DataType::Boolean => tag == tag::BOOL,
+            DataType::Int { .. } => tag == tag::INT,
+            DataType::Float { .. } => tag == tag::FLOAT,
+            DataType::Date32 => tag == tag::DATE,
+            DataType::Time(_) => tag == tag::TIME,
+            DataType::Utf8 => tag::ANY_UTF8.contains(&tag),
+            DataType::Binary => tag::ANY_BINARY.contains(&tag),
+            DataType::FixedSizeBinary(_) => tag == tag::FIXED_SIZE_BINARY,
+            _ => false,
+        };
+        fits.then_some(())
+    }
+
+    /// What the file says in Parquet's own terms wins, but for an extension's parameters.
+    fn merge_metadata(&mut self, metadata: &mut Metadata, owner: Table, slot: usize) -> Option<()> {
+        // Bounds the search for each key.
+        const MOST_COMPARED: usize = 1000;
+        let known = metadata.len().min(MOST_COMPARED);
+        for pair in owner.tables(slot) {
+            let (key, value) = (self.copy(pair?.string(0))?, self.copy(pair?.string(1))?);
+            match metadata[..known].iter_mut().find(|known| known.0 == key) {
+                Some(known) if key.starts_with(EXTENSION_PREFIX) => known.1 = value,
+                None if key.as_bytes() != KEY => {
+                    crate::buffer::try_push(metadata, (key, value)).ok()?
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    fn copy(&mut self, bytes: &[u8]) -> Option<String> {
+        self.budget = self.budget.checked_sub(bytes.len() + 4)?;
+        Some(text(bytes))
+    }
+}

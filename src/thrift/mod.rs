@@ -1,0 +1,180 @@
+//! A reader for Thrift's compact protocol.
+//!
+//! A struct is read by a loop over [`Reader::field`] that matches on the id *and* the wire type,
+//! so that a known id of the wrong type is skipped like an unknown one.
+
+use crate::buffer::{Cursor, ENDS_EARLY};
+use crate::error::{Result, corrupt, ensure};
+
+/// Parquet's own structs nest less than ten deep.
+const MAX_DEPTH: u32 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wire {
+    True,
+    False,
+    Byte,
+    /// Of 16, 32 or 64 bits, which are encoded alike.
+    Int,
+    Double,
+    Binary,
+    /// Or a set.
+    List,
+    Map,
+    Struct,
+    Uuid,
+    Invalid,
+}
+
+impl Wire {
+    #[inline]
+    fn of(nibble: u8) -> Self {
+        use Wire::*;
+        const BY_NIBBLE: [Wire; 16] = [
+            Invalid, True, False, Byte, Int, Int, Int, Double, Binary, List, List, Map, Struct,
+            Uuid, Invalid, Invalid,
+        ];
+        BY_NIBBLE[usize::from(nibble & 15)]
+    }
+
+    /// In a collection a boolean takes a byte. In a struct the type is the value.
+    fn as_element(self) -> Self {
+        if matches!(self, Self::True | Self::False) { Self::Byte } else { self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    cursor: Cursor<'a>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8], position: usize) -> Self {
+        Self { cursor: Cursor::new(bytes, position) }
+    }
+
+    pub fn position(&self) -> usize {
+        self.cursor.position()
+    }
+
+    /// The type of the struct's next field, whose id replaces `id`. Start with an id of zero.
+    pub fn field(&mut self, id: &mut i16) -> Result<Option<Wire>> {
+        let header = self.cursor.byte()?;
+        if header == 0 {
+            return Ok(None);
+        }
+        *id = match header >> 4 {
+            0 => self.cursor.zigzag()? as i16,
+            delta => id.wrapping_add(delta.into()),
+        };
+        Ok(Some(Wire::of(header)))
+    }
+
+    pub fn byte(&mut self) -> Result<u8> {
+        self.cursor.byte()
+    }
+
+    pub fn i64(&mut self) -> Result<i64> {
+        self.cursor.zigzag()
+    }
+
+    pub fn i32(&mut self) -> Result<i32> {
+        self.i64()?.try_into().map_err(|_| corrupt!("A number in the metadata is beyond 32 bits."))
+    }
+
+    /// An `i32` that must not be negative.
+    pub fn size(&mut self) -> Result<usize> {
+        self.i32()?.try_into().map_err(|_| corrupt!("A count or size in the metadata is negative."))
+    }
+
+    /// An `i64` that must not be negative.
+    pub fn long_size(&mut self) -> Result<u64> {
+        self.i64()?.try_into().map_err(|_| corrupt!("A count or size in the metadata is negative."))
+    }
+
+    pub fn binary(&mut self) -> Result<&'a [u8]> {
+        let length = self.cursor.count()?;
+        self.cursor.take(length)
+    }
+
+    /// Opens a list and returns its length, which is at most the bytes left. A list of another
+    /// type is skipped, and counts as empty. Booleans are `Byte`s, where 1 is true.
+    pub fn list(&mut self, expected: Wire) -> Result<usize> {
+        let (element, count) = self.list_header()?;
+        if element == expected {
+            return Ok(count);
+        }
+        (0..count).try_for_each(|_| self.skip(element))?;
+        Ok(0)
+    }
+
+    #[inline]
+    fn list_header(&mut self) -> Result<(Wire, usize)> {
+        let header = self.cursor.byte()?;
+        let count = if header >> 4 == 15 { self.cursor.count()? } else { usize::from(header >> 4) };
+        if count > self.cursor.rest().len() {
+            return Err(ENDS_EARLY);
+        }
+        Ok((Wire::of(header).as_element(), count))
+    }
+
+    /// Reads a union whose members' content is of no interest, and returns the member's id.
+    pub fn member(&mut self) -> Result<i16> {
+        let mut id = 0;
+        while let Some(wire) = self.field(&mut id)? {
+            self.skip(wire)?;
+        }
+        Ok(id)
+    }
+
+    #[inline(never)]
+    pub fn skip(&mut self, wire: Wire) -> Result<()> {
+        self.skip_value(wire, 0)
+    }
+
+    #[inline(always)]
+    fn skip_value(&mut self, wire: Wire, depth: u32) -> Result<()> {
+        match wire {
+            Wire::Int => while self.cursor.byte()? >= 0x80 {},
+            Wire::Binary => _ = self.binary()?,
+            Wire::True | Wire::False => {}
+            _ => self.skip_other(wire, depth + 1)?,
+        }
+        Ok(())
+    }
+
+    fn skip_other(&mut self, wire: Wire, depth: u32) -> Result<()> {
+        ensure!(depth <= MAX_DEPTH, "The metadata nests too deep.");
+        match wire {
+            Wire::Struct => loop {
+                match self.cursor.byte()? {
+                    0 => break,
+                    header => {
+                        if header < 16 {
+                            self.cursor.varint()?;
+                        }
+                        self.skip_value(Wire::of(header), depth)?;
+                    }
+                }
+            },
+            Wire::List => {
+                let (element, count) = self.list_header()?;
+                (0..count).try_for_each(|_| self.skip_value(element, depth))?;
+            }
+            Wire::Map => {
+                let count = self.cursor.count()?;
+                let types = if count > 0 { self.cursor.byte()? } else { 0 };
+                for _ in 0..count {
+                    for nibble in [types >> 4, types] {
+                        self.skip_value(Wire::of(nibble).as_element(), depth)?;
+                    }
+                }
+            }
+            Wire::Byte => _ = self.cursor.byte()?,
+            Wire::Double => _ = self.cursor.take(8)?,
+            Wire::Uuid => _ = self.cursor.take(16)?,
+            _ => return Err(corrupt!("The metadata has a field of no Thrift type.")),
+        }
+        Ok(())
+    }
+}
