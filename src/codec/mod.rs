@@ -1,0 +1,85 @@
+//! Decompression: one file and one cargo feature per codec.
+//!
+//! A page's uncompressed size is only a claim. Each codec checks it against what the input could
+//! yield before it allocates, and against what the input did yield afterwards.
+
+#[cfg(feature = "brotli")]
+mod brotli;
+#[cfg(feature = "gzip")]
+mod gzip;
+#[cfg(feature = "lz4")]
+mod lz4;
+#[cfg(feature = "snappy")]
+mod snappy;
+#[cfg(any(feature = "zstd", feature = "zstd-fast"))]
+mod zstd;
+
+use crate::buffer::Buffer;
+use crate::error::{Error, Result, corrupt, fault};
+use crate::format::Codec;
+
+const UNDECODABLE: Error =
+    corrupt!("A page does not decompress to the size that its header gives.");
+
+/// What codecs keep from one page to the next.
+#[derive(Default)]
+pub struct Decompressor {
+    #[cfg(any(feature = "zstd", feature = "zstd-fast"))]
+    zstd: zstd::Decoder,
+}
+
+impl Decompressor {
+    /// Replaces the content of `out` by exactly `size` bytes.
+    pub fn decompress(
+        &mut self,
+        codec: Codec,
+        input: &[u8],
+        size: usize,
+        out: &mut Buffer,
+    ) -> Result<()> {
+        out.clear();
+        // Writers store nothing at all here, or an empty stream.
+        if size == 0 {
+            return Ok(());
+        }
+        let written = match codec {
+            #[cfg(feature = "snappy")]
+            Codec::SNAPPY => snappy::decompress(input, size, out),
+            #[cfg(feature = "gzip")]
+            Codec::GZIP => gzip::decompress(input, size, out),
+            #[cfg(feature = "brotli")]
+            Codec::BROTLI => brotli::decompress(input, size, out),
+            #[cfg(feature = "lz4")]
+            Codec::LZ4 => lz4::decompress_legacy(input, size, out),
+            #[cfg(feature = "lz4")]
+            Codec::LZ4_RAW => lz4::decompress(input, size, out),
+            #[cfg(any(feature = "zstd", feature = "zstd-fast"))]
+            Codec::ZSTD => self.zstd.decompress(input, size, out),
+            Codec::UNCOMPRESSED => out.extend(input).map(|()| input.len()),
+            Codec::LZO => Err(fault!(
+                Unsupported,
+                "LZO compression is not supported. Write the file again with Snappy or Zstandard."
+            )),
+            Codec(id) if id <= Codec::LZ4_RAW.0 => Err(fault!(
+                Unsupported,
+                "This build leaves out the column's codec. Import from 'marquetry' in place of 'marquetry/slim'."
+            )),
+            _ => Err(fault!(
+                Unsupported,
+                "The column's codec is unknown. Update marquetry, or write the file again with Snappy or Zstandard."
+            )),
+        }?;
+        if written == size { Ok(()) } else { Err(UNDECODABLE) }
+    }
+}
+
+/// `size` bytes to decompress into, if that is at most `most_per_byte` times the input.
+#[cfg(any(feature = "snappy", feature = "gzip", feature = "lz4"))]
+fn reserve<'a>(
+    input: &[u8],
+    most_per_byte: usize,
+    size: usize,
+    out: &'a mut Buffer,
+) -> Result<&'a mut [u8]> {
+    if size / most_per_byte > input.len() { Err(UNDECODABLE) } else { out.grow(size) }
+}

@@ -1,0 +1,83 @@
+use super::indexed::Indexed;
+use super::layers::Layers;
+use crate::buffer::{Layout, Values};
+use crate::error::Result;
+use crate::schema::Field;
+
+pub enum Content {
+    Values(Values),
+    Indexed(Indexed),
+}
+
+/// The rows that a reader has decoded: their structure, and their values densely.
+pub struct Decoded {
+    pub layers: Layers,
+    pub content: Content,
+    /// What a slot of the leaf will take in the output, beside the bytes of a string.
+    pub slot_bytes: usize,
+}
+
+/// Rows that were decoded beyond the batch, because a later column ran into its byte budget.
+pub struct Surplus(Layers, Values);
+
+impl Decoded {
+    pub fn new(path: &[&Field], layout: Layout, is_indexed: bool, slot_bytes: usize) -> Self {
+        let content = if is_indexed {
+            Content::Indexed(Indexed::new(layout))
+        } else {
+            Content::Values(Values::new(layout))
+        };
+        Self { layers: Layers::new(path), content, slot_bytes }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.layers.rows()
+    }
+
+    /// The values or the indices.
+    pub fn dense(&self) -> &Values {
+        match &self.content {
+            Content::Values(values) | Content::Indexed(Indexed { indices: values, .. }) => values,
+        }
+    }
+
+    pub fn dense_mut(&mut self) -> &mut Values {
+        match &mut self.content {
+            Content::Values(values) | Content::Indexed(Indexed { indices: values, .. }) => values,
+        }
+    }
+
+    /// About what these rows will take in the output.
+    pub fn byte_size(&self) -> usize {
+        let beyond_slots = match &self.content {
+            Content::Values(values) if values.layout() == Layout::Variable => values.data().len(),
+            Content::Values(_) => 0,
+            Content::Indexed(indexed) => indexed.own_entries().byte_size(),
+        };
+        let slots = self.layers.leaf().len().saturating_mul(self.slot_bytes);
+        slots.saturating_add(beyond_slots).saturating_add(self.layers.byte_size())
+    }
+
+    /// Keeps the first `rows` rows, and returns any others.
+    pub fn split_off(&mut self, rows: usize) -> Result<Option<Surplus>> {
+        if rows == self.rows() {
+            return Ok(None);
+        }
+        let (layers, values) = self.layers.split_off(rows)?;
+        Ok(Some(Surplus(layers, self.dense_mut().split_off(values)?)))
+    }
+
+    /// Drops these rows, and goes on from the surplus.
+    pub fn restart(&mut self, surplus: Option<Surplus>) {
+        self.layers.clear();
+        let dense = surplus.map(|Surplus(layers, dense)| {
+            self.layers = layers;
+            dense
+        });
+        match (&mut self.content, dense) {
+            (Content::Indexed(indexed), indices) => indexed.keep_only(indices),
+            (Content::Values(values), Some(rest)) => *values = rest,
+            (Content::Values(values), None) => values.clear(),
+        }
+    }
+}

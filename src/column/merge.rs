@@ -1,0 +1,65 @@
+use crate::buffer::{Buffer, Layout, Values};
+use crate::error::{OUT_OF_MEMORY, Result};
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use xxhash_rust::xxh64::xxh64;
+
+/// One dictionary of distinct entries, made from all those that a column meets.
+pub struct Merged {
+    entries: Values,
+    /// The hash and the number of each entry.
+    table: HashTable<(u32, u32)>,
+    /// Unknown to the file's writer, who therefore cannot choose entries that collide.
+    seed: u64,
+    /// For each entry of the dictionary last added, its number here.
+    numbers: Buffer,
+    keeps_numbers: bool,
+}
+
+impl Merged {
+    pub fn new(layout: Layout, seed: u64) -> Self {
+        Self {
+            entries: Values::new(layout),
+            table: HashTable::new(),
+            seed,
+            numbers: Buffer::default(),
+            keeps_numbers: true,
+        }
+    }
+
+    pub fn entries(&self) -> &Values {
+        &self.entries
+    }
+
+    pub fn add(&mut self, dictionary: &Values) -> Result<()> {
+        // The table takes its buckets from the low bits and its tags from the high ones.
+        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        self.table
+            .try_reserve(dictionary.len(), |known| widen(known.0))
+            .map_err(|_| OUT_OF_MEMORY)?;
+        self.numbers.clear();
+        let numbers = self.numbers.grow::<u32>(dictionary.len())?;
+        for (number, entry) in numbers.iter_mut().zip(dictionary.iter()) {
+            let hash = xxh64(entry, self.seed) as u32;
+            let is_same =
+                |known: &(u32, u32)| known.0 == hash && self.entries.get(known.1 as usize) == entry;
+            *number = match self.table.entry(widen(hash), is_same, |known| widen(known.0)) {
+                Entry::Occupied(known) => known.get().1,
+                Entry::Vacant(free) => {
+                    self.entries.push(entry)?;
+                    free.insert((hash, self.entries.len() as u32 - 1)).get().1
+                }
+            };
+        }
+        self.keeps_numbers = numbers.iter().zip(0..).all(|(&number, index)| number == index);
+        Ok(())
+    }
+
+    /// Makes indices into the dictionary last added index the merged one.
+    pub fn remap(&self, indices: &mut [u32]) {
+        if !self.keeps_numbers {
+            let numbers = self.numbers.typed::<u32>();
+            indices.iter_mut().for_each(|index| *index = numbers[*index as usize]);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! From pages to Arrow buffers, one leaf column at a time.
+//!
+//! Four counts differ here. A *row* is a row of the table. A *level* is a pair of repetition and
+//! definition levels: each value, null and empty list has one. A *slot* is a place in one Arrow
+//! array. A *value* is a slot of the leaf that is not null.
+//!
+//! [`ColumnReader`] appends levels to layers, and values densely in their physical form.
+//! [`Column`] then cuts a batch off that, converts it and spreads it around its nulls.
+
+mod convert;
+mod decoded;
+mod indexed;
+mod layers;
+mod level_block;
+mod merge;
+mod open_page;
+mod output;
+mod reader;
+mod selection;
+mod text;
+
+pub use convert::Converter;
+pub use decoded::{Content, Decoded};
+pub use layers::Layer;
+pub use output::{Column, DictionaryMode};
+pub use reader::{ChunkPlan, ColumnReader, Context, Request};
+pub use selection::Selection;

@@ -1,0 +1,113 @@
+//! The data page that a reader is in the middle of.
+
+use super::level_block::LevelBlock;
+use super::{Content, text};
+use crate::buffer::{Bitmap, Validity};
+use crate::encoding::{LevelDecoder, ValueDecoder, ValueSource};
+use crate::error::{Error, Result};
+use crate::format::Encoding;
+use crate::page::{DataPage, Pages};
+use crate::schema::Leaf;
+
+pub struct OpenPage {
+    pub view: DataPage,
+    pub levels_left: usize,
+    /// The row after its last, where that is known.
+    pub end_row: Option<usize>,
+    /// Opened by the first value: a page of nulls need not have even a header.
+    decoder: Option<ValueDecoder>,
+}
+
+impl OpenPage {
+    pub fn new(view: DataPage, end_row: Option<usize>) -> Self {
+        Self { levels_left: view.level_count, view, end_row, decoder: None }
+    }
+
+    /// Whether [`Self::read_validity`] can read its definition levels, given that they are flat.
+    pub fn has_runs(&self) -> bool {
+        !matches!(self.view.definition.1, LevelDecoder::Packed { .. })
+    }
+
+    /// Returns how many of the `count` slots have a value.
+    pub fn read_validity(
+        &mut self,
+        pages: &Pages,
+        count: usize,
+        validity: &mut Validity,
+    ) -> Result<usize> {
+        let before = validity.valid_count();
+        match &mut self.view.definition {
+            (section, LevelDecoder::Runs(runs)) => {
+                runs.read_validity(pages.bytes(section), validity, count)?
+            }
+            _ => validity.push_run(true, count)?,
+        }
+        self.levels_left -= count;
+        Ok(validity.valid_count() - before)
+    }
+
+    pub fn read_levels(
+        &mut self,
+        pages: &Pages,
+        leaf: &Leaf,
+        count: usize,
+        block: &mut LevelBlock,
+    ) -> Result<()> {
+        let (section, decoder) = &mut self.view.repetition;
+        block.repetition.read(decoder, pages.bytes(section), count, leaf.max_repetition)?;
+        let (section, decoder) = &mut self.view.definition;
+        block.definition.read(decoder, pages.bytes(section), count, leaf.max_definition)?;
+        block.unread = 0..count;
+        self.levels_left -= count;
+        Ok(())
+    }
+
+    /// About how long the next strings can be, so that one step cannot run far past a budget.
+    pub fn string_bytes(&self, longest_entry: usize, previous: usize) -> usize {
+        let page_bytes = self.view.values.byte_len();
+        match self.view.encoding {
+            encoding if encoding.is_dictionary() => longest_entry,
+            // Every value can repeat the first.
+            Encoding::DELTA_BYTE_ARRAY if self.decoder.is_none() => page_bytes,
+            _ => previous.max(page_bytes / self.view.level_count),
+        }
+    }
+
+    /// Appends those of the next `count` values that `keep` picks, or all. With `not_text`,
+    /// they must be UTF-8.
+    pub fn read_values(
+        &mut self,
+        source: ValueSource,
+        (count, keep): (usize, Option<&Bitmap>),
+        leaf: &Leaf,
+        not_text: Option<Error>,
+        content: &mut Content,
+    ) -> Result<()> {
+        if count == 0 {
+            return Ok(());
+        }
+        let decoder = match &mut self.decoder {
+            Some(decoder) => decoder,
+            none => {
+                none.insert(ValueDecoder::open(self.view.encoding, leaf.physical, source.bytes)?)
+            }
+        };
+        let (first, values) = match content {
+            Content::Values(values) => {
+                let first = values.len();
+                decoder.read(source, count, keep, values)?;
+                (first, &*values)
+            }
+            Content::Indexed(indexed) => {
+                (indexed.read(decoder, source, count, keep)?, indexed.own_entries())
+            }
+        };
+        // A dictionary's entries were checked when it was loaded.
+        match not_text {
+            Some(error) if !self.view.encoding.is_dictionary() && !text::is_utf8(values, first) => {
+                Err(error)
+            }
+            _ => Ok(()),
+        }
+    }
+}

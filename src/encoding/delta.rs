@@ -1,0 +1,179 @@
+//! DELTA_BINARY_PACKED: a first value, then blocks of deltas. A block has a least delta and
+//! several miniblocks, each bit-packed at its own width. All sums wrap.
+
+use crate::buffer::{Cursor, ENDS_EARLY};
+use crate::error::{Result, ensure};
+use crate::kernel::{
+    self,
+    bits::{load_word, low_bits},
+};
+
+#[derive(Clone, Copy)]
+pub struct Deltas {
+    miniblocks_per_block: usize,
+    miniblock_len: usize,
+    /// Deltas in miniblocks that have not been started.
+    unstarted: usize,
+    /// The header's value has not been read.
+    is_at_first: bool,
+    last: i64,
+    least_delta: i64,
+    /// Of the next miniblock or block header.
+    position: usize,
+    /// The block's widths that are still to come.
+    widths: (usize, usize),
+    miniblock: Miniblock,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Miniblock {
+    start: usize,
+    width: usize,
+    next: usize,
+    len: usize,
+}
+
+impl Deltas {
+    pub fn open(bytes: &[u8], position: usize) -> Result<Self> {
+        let mut cursor = Cursor::new(bytes, position);
+        let (block_len, miniblocks_per_block, count) =
+            (cursor.count()?, cursor.count()?, cursor.count()?);
+        let miniblock_len = block_len.checked_div(miniblocks_per_block).unwrap_or(0);
+        ensure!(
+            miniblock_len > 0
+                && miniblock_len % 8 == 0
+                && miniblock_len * miniblocks_per_block == block_len,
+            "A delta page has an impossible block size."
+        );
+        Ok(Self {
+            miniblocks_per_block,
+            miniblock_len,
+            unstarted: count.saturating_sub(1),
+            is_at_first: count > 0,
+            last: cursor.zigzag()?,
+            least_delta: 0,
+            position: cursor.position(),
+            widths: (0, 0),
+            miniblock: Miniblock::default(),
+        })
+    }
+
+    /// Where the bytes after the last miniblock start.
+    pub fn end(mut self, bytes: &[u8]) -> Result<usize> {
+        while self.unstarted > 0 {
+            self.start_miniblock(bytes)?;
+        }
+        Ok(self.position)
+    }
+
+    /// Only here is a width looked at: those of unused miniblocks can be anything.
+    fn start_miniblock(&mut self, bytes: &[u8]) -> Result<()> {
+        ensure!(self.unstarted > 0, "A page has fewer values than it claims.");
+        let mut cursor = Cursor::new(bytes, self.position);
+        if self.widths.0 == self.widths.1 {
+            self.least_delta = cursor.zigzag()?;
+            let first = cursor.position();
+            cursor.take(self.miniblocks_per_block)?;
+            self.widths = (first, cursor.position());
+        }
+        let width = usize::from(bytes[self.widths.0]);
+        ensure!(width <= 64, "A delta is wider than 64 bits.");
+        let len = self.miniblock_len.min(self.unstarted);
+        let available = cursor.rest().len();
+        if (len as u64 * width as u64).div_ceil(8) > available as u64 {
+            return Err(ENDS_EARLY);
+        }
+        self.miniblock = Miniblock { start: cursor.position(), width, next: 0, len };
+        self.position =
+            cursor.position() + (self.miniblock_len / 8).saturating_mul(width).min(available);
+        self.widths.0 += 1;
+        self.unstarted -= len;
+        Ok(())
+    }
+
+    /// Takes up to `most` deltas, all from one miniblock.
+    #[inline]
+    fn take(&mut self, bytes: &[u8], most: usize) -> Result<(Miniblock, usize)> {
+        if self.miniblock.next == self.miniblock.len {
+            self.start_miniblock(bytes)?;
+        }
+        let (miniblock, count) =
+            (self.miniblock, most.min(self.miniblock.len - self.miniblock.next));
+        self.miniblock.next += count;
+        Ok((miniblock, count))
+    }
+
+    pub fn read_32(&mut self, bytes: &[u8], mut out: &mut [u32]) -> Result<()> {
+        if !out.is_empty() && core::mem::take(&mut self.is_at_first) {
+            out[0] = self.last as u32;
+            out = &mut out[1..];
+        }
+        while !out.is_empty() {
+            let (Miniblock { start, width, next, .. }, count) = self.take(bytes, out.len())?;
+            let (values, rest) = out.split_at_mut(count);
+            if width <= 32 {
+                kernel::unpack_words(&bytes[start..], next, width, values);
+            } else {
+                // DuckDB takes the deltas of UINT32 in 64 bits, against the specification.
+                for (value, delta) in
+                    values.iter_mut().zip(wide_deltas(&bytes[start..], next, width))
+                {
+                    *value = delta as u32;
+                }
+            }
+            self.last =
+                kernel::prefix_sum(values, self.least_delta as u32, self.last as u32).into();
+            out = rest;
+        }
+        Ok(())
+    }
+
+    /// `scratch` has a word for each of `out`.
+    pub fn read_64(
+        &mut self,
+        bytes: &[u8],
+        scratch: &mut [u32],
+        mut out: &mut [i64],
+    ) -> Result<()> {
+        if !out.is_empty() && core::mem::take(&mut self.is_at_first) {
+            out[0] = self.last;
+            out = &mut out[1..];
+        }
+        while !out.is_empty() {
+            let (Miniblock { start, width, next, .. }, count) = self.take(bytes, out.len())?;
+            let (values, rest) = out.split_at_mut(count);
+            if width <= 32 {
+                kernel::unpack_words(&bytes[start..], next, width, &mut scratch[..count]);
+                self.sum(scratch.iter().map(|&delta| delta.into()), values);
+            } else {
+                self.sum(wide_deltas(&bytes[start..], next, width), values);
+            }
+            out = rest;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn sum(&mut self, deltas: impl Iterator<Item = u64>, out: &mut [i64]) {
+        let (mut last, least) = (self.last, self.least_delta);
+        for (value, delta) in out.iter_mut().zip(deltas) {
+            last = last.wrapping_add(least.wrapping_add(delta as i64));
+            *value = last;
+        }
+        self.last = last;
+    }
+}
+
+/// Bit-packed values of up to 64 bits, from number `first` on.
+#[inline]
+pub fn wide_deltas(packed: &[u8], first: usize, width: usize) -> impl Iterator<Item = u64> {
+    let mask = low_bits(width);
+    let mut bit = first as u64 * width as u64;
+    core::iter::repeat_with(move || {
+        let (byte, shift) = ((bit / 8) as usize, bit % 8);
+        bit += width as u64;
+        let ninth_byte =
+            if width > 56 { load_word(packed, byte + 8) << 1 << (63 - shift) } else { 0 };
+        (load_word(packed, byte) >> shift | ninth_byte) & mask
+    })
+}

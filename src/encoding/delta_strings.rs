@@ -1,0 +1,99 @@
+//! DELTA_LENGTH_BYTE_ARRAY: all the lengths as deltas, then all the bytes. DELTA_BYTE_ARRAY puts
+//! before that how many bytes each value shares with the one before.
+
+use super::delta::Deltas;
+use crate::buffer::{Buffer, Cursor, Layout, Values};
+use crate::error::{Result, ensure};
+use crate::kernel::{self, StringSink};
+
+pub struct DeltaStrings {
+    prefixes: Option<Deltas>,
+    suffixes: Deltas,
+    /// Of the next suffix.
+    position: usize,
+}
+
+impl DeltaStrings {
+    pub fn open(bytes: &[u8], has_prefixes: bool) -> Result<Self> {
+        let prefixes = has_prefixes.then(|| Deltas::open(bytes, 0)).transpose()?;
+        let suffixes = Deltas::open(bytes, prefixes.map_or(Ok(0), |deltas| deltas.end(bytes))?)?;
+        Ok(Self { prefixes, suffixes, position: suffixes.end(bytes)? })
+    }
+
+    /// `scratch` has three words for each value. `previous` holds the last value read.
+    pub fn read(
+        &mut self,
+        bytes: &[u8],
+        scratch: &mut [u32],
+        previous: &mut Buffer,
+        out: &mut Values,
+    ) -> Result<()> {
+        let count = scratch.len() / 3;
+        let (suffixes, scratch) = scratch.split_at_mut(count);
+        let (prefixes, ends) = scratch.split_at_mut(count);
+        self.suffixes.read_32(bytes, suffixes)?;
+        let suffix_bytes = total(suffixes);
+        let input = &bytes[self.position..];
+        Cursor::new(input, 0).take(suffix_bytes)?;
+        self.position += suffix_bytes;
+
+        match &mut self.prefixes {
+            Some(deltas) => deltas.read_32(bytes, prefixes)?,
+            None if out.layout() == Layout::Variable => {
+                return append(suffixes, &input[..suffix_bytes], out);
+            }
+            None => prefixes.fill(0),
+        }
+        check_lengths(prefixes, suffixes, previous.len(), out.layout())?;
+        let sink = match out.layout() {
+            Layout::Fixed(_) => StringSink { base: 0, ends, data: out.grow(count)? },
+            Layout::Variable => out.sink(count, total(prefixes).saturating_add(suffix_bytes))?,
+        };
+        kernel::join_prefixes((prefixes, suffixes), input, previous, sink);
+        if out.layout() == Layout::Variable {
+            out.commit(count);
+        }
+        previous.clear();
+        previous.extend(out.get(out.len() - 1))
+    }
+}
+
+fn total(lengths: &[u32]) -> usize {
+    lengths.iter().map(|&length| u64::from(length)).sum::<u64>().try_into().unwrap_or(usize::MAX)
+}
+
+fn append(lengths: &[u32], bytes: &[u8], out: &mut Values) -> Result<()> {
+    let sink = out.sink(lengths.len(), bytes.len())?;
+    sink.data[..bytes.len()].copy_from_slice(bytes);
+    sink.ends.copy_from_slice(lengths);
+    kernel::prefix_sum(sink.ends, 0, sink.base);
+    out.commit(lengths.len());
+    Ok(())
+}
+
+/// Suffixes lie within the page, so a sum wraps only after a prefix that fails the check.
+fn check_lengths(
+    prefixes: &[u32],
+    suffixes: &[u32],
+    previous: usize,
+    layout: Layout,
+) -> Result<()> {
+    let lengths =
+        prefixes.iter().zip(suffixes).map(|(prefix, suffix)| prefix.wrapping_add(*suffix));
+    let fit = prefixes[1..]
+        .iter()
+        .zip(lengths.clone())
+        .fold(true, |fit, (&prefix, before)| fit & (prefix <= before));
+    ensure!(
+        fit && prefixes[0] as usize <= previous,
+        "A value shares more bytes than the one before it has."
+    );
+    if let Layout::Fixed(width) = layout {
+        let mut lengths = lengths;
+        ensure!(
+            lengths.all(|length| length as usize == width),
+            "A fixed-length value has another length."
+        );
+    }
+    Ok(())
+}

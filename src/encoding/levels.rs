@@ -1,0 +1,47 @@
+use super::Runs;
+use crate::error::{Result, fault};
+use crate::format::Encoding;
+
+pub enum LevelDecoder {
+    /// The highest level is zero, so none are stored.
+    Absent,
+    Runs(Runs),
+    /// The legacy BIT_PACKED, most significant bit first.
+    Packed {
+        width: usize,
+        next: u64,
+    },
+}
+
+impl LevelDecoder {
+    pub fn width(max_level: u8) -> usize {
+        (u8::BITS - max_level.leading_zeros()) as usize
+    }
+
+    pub fn new(encoding: Encoding, max_level: u8) -> Result<Self> {
+        match (Self::width(max_level), encoding) {
+            // parquet-mr names BIT_PACKED for levels that do not exist.
+            (0, _) => Ok(Self::Absent),
+            (width, Encoding::RLE) => Ok(Self::Runs(Runs::new(0, width))),
+            (width, Encoding::BIT_PACKED) => Ok(Self::Packed { width, next: 0 }),
+            _ => Err(fault!(Corrupt, "A page's levels have an encoding that is not for levels.")),
+        }
+    }
+
+    /// As [`Runs::read_bytes`]. Absent levels leave `out` alone, since the bounds say it all.
+    pub fn read(&mut self, bytes: &[u8], out: &mut [u8], count: usize) -> Result<(u8, u8)> {
+        match self {
+            Self::Absent => Ok((0, 0)),
+            Self::Runs(runs) => runs.read_bytes(bytes, out, count),
+            Self::Packed { width, next } => {
+                for level in &mut out[..count] {
+                    let pair = (crate::kernel::bits::load_word(bytes, (*next / 8) as usize) as u16)
+                        .swap_bytes();
+                    *level = (pair << (*next % 8) >> (16 - *width)) as u8;
+                    *next += *width as u64;
+                }
+                Ok((0, u8::MAX))
+            }
+        }
+    }
+}

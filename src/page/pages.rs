@@ -1,0 +1,196 @@
+use super::view::split_levels;
+use super::{DataPage, Section, Stop, Window};
+use crate::buffer::{Buffer, ENDS_EARLY};
+use crate::codec::Decompressor;
+use crate::encoding::LevelDecoder;
+use crate::error::{Result, ensure, fault};
+use crate::format::{Codec, Encoding, LevelLayout, PageHeader, Writer};
+use crate::limits::{Limits, PAGE_TOO_LARGE};
+use crate::schema::Leaf;
+use core::ops::Range;
+
+/// Small pages are asked for together, so that a need is not the main cost of each.
+const LEAST_NEED: u64 = 32 * 1024;
+/// Asked for beyond a page, so that the next header seldom takes a need of its own.
+const USUAL_HEADER: usize = 256;
+
+/// What all the columns of a scan share.
+pub struct PageContext {
+    pub limits: Limits,
+    pub writer: Writer,
+    pub verify_checksums: bool,
+    pub decompressor: Decompressor,
+}
+
+/// A cursor over the pages of one column chunk.
+#[derive(Default)]
+pub struct Pages {
+    codec: Codec,
+    /// Of the next page's header.
+    position: u64,
+    end: u64,
+    /// Of the page last looked at, and of the body last loaded.
+    header_position: u64,
+    body_position: u64,
+    pub window: Window,
+    decompressed: Buffer,
+}
+
+impl Pages {
+    pub fn start_chunk(&mut self, codec: Codec, range: Range<u64>) {
+        self.codec = codec;
+        self.seek(range);
+    }
+
+    /// Goes on with the pages in `range`, and asks for nothing outside it.
+    pub fn seek(&mut self, range: Range<u64>) {
+        (self.position, self.header_position, self.end) = (range.start, range.start, range.end);
+    }
+
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// Where an error lies.
+    pub fn header_position(&self) -> u64 {
+        self.header_position
+    }
+
+    fn require(&mut self, length: usize) -> Result<(), Stop> {
+        let wanted = (length as u64 + USUAL_HEADER as u64).max(LEAST_NEED);
+        self.window.require(self.position, length, self.end.min(self.position + wanted))
+    }
+
+    /// The next page's header. Follow it by `skip` or a `load`.
+    pub fn header(&mut self, limits: &Limits) -> Result<PageHeader, Stop> {
+        ensure!(self.position < self.end, "A column chunk ends before all its values.");
+        self.header_position = self.position;
+        let left = usize::try_from(self.end - self.position).unwrap_or(usize::MAX);
+        loop {
+            let bytes = self.window.from(self.position);
+            let available = bytes.len().min(left);
+            match PageHeader::parse(&bytes[..available]) {
+                Ok(header) => {
+                    let fits = header.compressed_size <= left - header.header_size;
+                    ensure!(fits, "A page runs past the end of its column chunk.");
+                    return Ok(header);
+                }
+                Err(error) if error != ENDS_EARLY || available == left => return Err(error.into()),
+                Err(_) if available > limits.page_bytes.max(LEAST_NEED as usize) => {
+                    return Err(PAGE_TOO_LARGE.into());
+                }
+                Err(_) => self.require(available.saturating_mul(2).max(USUAL_HEADER).min(left))?,
+            }
+        }
+    }
+
+    pub fn skip(&mut self, header: &PageHeader) {
+        self.position += header.header_size as u64 + header.compressed_size as u64;
+    }
+
+    pub fn bytes(&self, section: &Section) -> &[u8] {
+        let body = if section.is_decompressed {
+            &self.decompressed
+        } else {
+            self.window.from(self.body_position)
+        };
+        &body[section.range.clone()]
+    }
+
+    pub fn load_dictionary(
+        &mut self,
+        header: &PageHeader,
+        context: &mut PageContext,
+    ) -> Result<&[u8], Stop> {
+        let body = self.load(header, 0, true, context)?;
+        Ok(self.bytes(&body))
+    }
+
+    pub fn load_data(
+        &mut self,
+        header: &PageHeader,
+        layout: LevelLayout,
+        leaf: &Leaf,
+        context: &mut PageContext,
+    ) -> Result<DataPage, Stop> {
+        let (repetition, definition, values) = match layout {
+            LevelLayout::V1 { repetition, definition } => {
+                let mut rest = self.load(header, 0, true, context)?;
+                let mut split = |encoding, max_level| {
+                    let bytes = self.bytes(&rest);
+                    split_levels(&mut rest, bytes, encoding, max_level, header.count)
+                };
+                (
+                    split(repetition, leaf.max_repetition)?,
+                    split(definition, leaf.max_definition)?,
+                    rest,
+                )
+            }
+            LevelLayout::V2 { repetition_bytes, definition_bytes, is_compressed } => {
+                let level_bytes = repetition_bytes + definition_bytes;
+                let is_compressed = is_compressed
+                    || context.writer.misflags_compression()
+                        && header.compressed_size != header.uncompressed_size;
+                let values = self.load(header, level_bytes, is_compressed, context)?;
+                let levels = |range, max_level| -> Result<_> {
+                    Ok((
+                        Section { is_decompressed: false, range },
+                        LevelDecoder::new(Encoding::RLE, max_level)?,
+                    ))
+                };
+                (
+                    levels(0..repetition_bytes, leaf.max_repetition)?,
+                    levels(repetition_bytes..level_bytes, leaf.max_definition)?,
+                    values,
+                )
+            }
+        };
+        Ok(DataPage {
+            level_count: header.count,
+            repetition,
+            definition,
+            values,
+            encoding: header.encoding,
+        })
+    }
+
+    /// Brings in a page's body, and returns what follows its first `level_bytes`.
+    fn load(
+        &mut self,
+        header: &PageHeader,
+        level_bytes: usize,
+        is_compressed: bool,
+        context: &mut PageContext,
+    ) -> Result<Section, Stop> {
+        let &PageHeader { header_size, compressed_size, uncompressed_size, .. } = header;
+        if compressed_size.max(uncompressed_size) > context.limits.page_bytes {
+            return Err(PAGE_TOO_LARGE.into());
+        }
+        ensure!(
+            level_bytes <= compressed_size.min(uncompressed_size),
+            "A page's levels are longer than the page."
+        );
+        self.require(header_size + compressed_size)?;
+        self.body_position = self.position + header_size as u64;
+        self.skip(header);
+
+        let body = &self.window.from(self.body_position)[..compressed_size];
+        if context.verify_checksums && header.crc.is_some_and(|crc| crc != crc32fast::hash(body)) {
+            return Err(Stop::Failed(fault!(
+                Checksum,
+                "A page does not match its checksum. Get a new copy of the file, or pass verifyChecksums: false to read it as it is."
+            )));
+        }
+        if !is_compressed || self.codec == Codec::UNCOMPRESSED {
+            return Ok(Section { is_decompressed: false, range: level_bytes..compressed_size });
+        }
+        let size = uncompressed_size - level_bytes;
+        context.decompressor.decompress(
+            self.codec,
+            &body[level_bytes..],
+            size,
+            &mut self.decompressed,
+        )?;
+        Ok(Section { is_decompressed: true, range: 0..size })
+    }
+}
