@@ -1,1 +1,60 @@
+//! A Parquet decoder that outputs Arrow IPC. It is the core of the npm package `marquetry`, and
+//! has no Rust API of its own.
+//!
+//! A module imports only those above it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `error`, `limits` | What can go wrong, and how much a file may ask for |
+//! | `kernel` | Loops over slices, as scalar and SIMD128 twins |
+//! | `buffer` | Bytes, bitmaps, validity and values that grow fallibly |
+//! | `thrift`, `format` | The footer, page headers and indexes |
+//! | `schema` | Parquet's schema as Arrow fields |
+//! | `codec`, `encoding` | Decompression, and one decoder per encoding |
+//! | `page` | A window on a column chunk, and its pages |
+//! | `column` | Pages to Arrow buffers |
+//! | `ipc` | Arrow IPC messages |
+//! | `filter` | Predicates over values and over bounds |
+//! | `plan` | Projection, pruning and byte ranges |
+//! | `scan` | The state machine of a read |
+//! | `wasm` | The exports to JavaScript |
 #![no_std]
+#![cfg_attr(
+    not(any(feature = "internals", all(target_arch = "wasm32", feature = "bindings"))),
+    allow(dead_code, unused_imports, reason = "nothing is exported, so nothing counts as used")
+)]
+
+extern crate alloc;
+#[cfg(all(target_arch = "wasm32", feature = "bindings"))]
+extern crate std;
+
+mod buffer;
+mod codec;
+mod column;
+mod encoding;
+mod error;
+mod filter;
+mod format;
+mod ipc;
+mod kernel;
+mod limits;
+mod page;
+mod plan;
+mod scan;
+mod schema;
+mod thrift;
+#[cfg(all(target_arch = "wasm32", feature = "bindings"))]
+mod wasm;
+
+/// For the crate's own tests, fuzz targets and benchmarks. Anything here can change.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! expose {
+        ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
+    }
+    expose!(
+        buffer, codec, column, encoding, error, filter, format, ipc, kernel, limits, page, plan,
+        scan, schema
+    );
+}

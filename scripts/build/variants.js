@@ -9,4 +9,12 @@
  */
 
 /** @type {Variant[]} */
-export const variants = [{ name: 'full', rustflags: [], wasm: 'marquetry.wasm', glue: 'glue' }]
+export const variants = [
+  {
+    name: 'full',
+    features: ['bindings', 'brotli', 'gzip', 'lz4', 'snappy', 'zstd-fast'],
+    rustflags: [],
+    wasm: 'marquetry.wasm',
+    glue: 'glue',
+  },
+]

@@ -1,0 +1,152 @@
+//! The output schema: the chosen fields, with the type options applied.
+
+use super::File;
+use crate::error::{Result, fault};
+use crate::format::{PhysicalType, TimeUnit};
+use crate::schema::{DataType, EXTENSION_PREFIX, Field, Kind};
+use alloc::vec::Vec;
+
+#[derive(Clone, Default)]
+pub enum Dictionaries {
+    #[default]
+    AsStored,
+    /// Every string and binary leaf.
+    All,
+    /// These leaves, and the string and binary leaves under these groups.
+    Only(Vec<usize>),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum DecimalAs {
+    #[default]
+    Decimal,
+    Float,
+    Text,
+}
+
+/// Fields are named by [`Field::id`].
+#[derive(Clone, Default)]
+pub struct Projection {
+    /// In output order. `None` is all.
+    pub columns: Option<Vec<usize>>,
+    pub dictionaries: Dictionaries,
+    pub decimal: DecimalAs,
+    pub int64_as_float: bool,
+    /// `None` is microseconds.
+    pub int96_unit: Option<TimeUnit>,
+    pub binary_as_string: bool,
+}
+
+impl Projection {
+    pub fn apply(&self, file: &File) -> Result<Vec<Field>> {
+        let mut fields = match &self.columns {
+            Some(ids) => select(&file.schema.fields, ids)?,
+            None => file.schema.fields.clone(),
+        };
+        let is_all = matches!(self.dictionaries, Dictionaries::All);
+        for field in &mut fields {
+            self.retype(file, field, is_all);
+        }
+        Ok(fields)
+    }
+
+    /// Returns whether the type of the field, or of one below it, changed.
+    fn retype(&self, file: &File, field: &mut Field, is_under_dictionary: bool) -> bool {
+        let is_named =
+            matches!(&self.dictionaries, Dictionaries::Only(ids) if ids.contains(&field.id));
+        let mut is_changed = false;
+        for child in &mut field.children {
+            is_changed |= self.retype(file, child, is_under_dictionary || is_named);
+        }
+        if let Kind::Leaf { column, data_type, is_dictionary, .. } = &mut field.kind {
+            if let Some(chosen) = self.choose_type(file, *column, data_type) {
+                (*data_type, is_changed) = (chosen, true);
+            }
+            if !matches!(self.dictionaries, Dictionaries::AsStored) {
+                let is_string = matches!(data_type, DataType::Utf8 | DataType::Binary);
+                *is_dictionary =
+                    is_under_dictionary && is_string || is_named && *data_type != DataType::Null;
+            }
+            // Arrow's own extension types refuse a dictionary as their storage.
+            let mut metadata = field.metadata.iter();
+            if *is_dictionary
+                && metadata.any(|(key, name)| is_extension_key(key) && name.starts_with("arrow."))
+            {
+                drop_extension(field);
+            }
+        }
+        if is_changed {
+            drop_extension(field);
+        }
+        is_changed
+    }
+
+    fn choose_type(&self, file: &File, column: usize, stored: &DataType) -> Option<DataType> {
+        let leaf = &file.schema.leaves[column];
+        let is_annotated = file.footer.elements[leaf.element].logical.is_some();
+        match stored {
+            DataType::Decimal { .. } if self.decimal == DecimalAs::Text => Some(DataType::Utf8),
+            DataType::Decimal { .. } if self.decimal == DecimalAs::Float => {
+                Some(DataType::Float { bits: 64 })
+            }
+            DataType::Int { bits: 64, .. } if self.int64_as_float => {
+                Some(DataType::Float { bits: 64 })
+            }
+            DataType::Timestamp { zone, .. } if leaf.physical == PhysicalType::Int96 => {
+                Some(DataType::Timestamp { unit: self.int96_unit?, zone: zone.clone() })
+            }
+            DataType::Binary if self.binary_as_string && !is_annotated => Some(DataType::Utf8),
+            _ => None,
+        }
+    }
+}
+
+fn is_extension_key(key: &str) -> bool {
+    key.starts_with(EXTENSION_PREFIX)
+}
+
+/// An extension type holds only for the storage that it was written with.
+fn drop_extension(field: &mut Field) {
+    field.metadata.retain(|(key, _)| !is_extension_key(key));
+}
+
+/// The fields that are or hold one of `ids`, in the order of first mention.
+fn select(fields: &[Field], ids: &[usize]) -> Result<Vec<Field>> {
+    let mut ids_by_field: Vec<Vec<usize>> = alloc::vec![Vec::new(); fields.len()];
+    let mut order = Vec::new();
+    for &id in ids {
+        let index = fields.partition_point(|field| field.end_id() <= id);
+        let inside =
+            ids_by_field.get_mut(index).ok_or(fault!(InvalidOption, "A column does not exist."))?;
+        if inside.is_empty() {
+            order.push(index);
+        }
+        inside.push(id);
+    }
+    order.into_iter().map(|index| narrow(&fields[index], &ids_by_field[index], false)).collect()
+}
+
+/// The field with only what `ids` name. A map's entries keep both their key and their value.
+fn narrow(field: &Field, ids: &[usize], is_entries: bool) -> Result<Field> {
+    let mut narrowed = field.clone();
+    if ids.contains(&field.id) {
+        return Ok(narrowed);
+    }
+    if is_entries || field.kind.is_repeated() {
+        for child in &mut narrowed.children {
+            let inside: Vec<usize> =
+                ids.iter().copied().filter(|id| (child.id..child.end_id()).contains(id)).collect();
+            if !inside.is_empty() {
+                *child = narrow(child, &inside, matches!(field.kind, Kind::Map { .. }))?;
+            }
+        }
+    } else {
+        narrowed.children = select(&field.children, ids)?;
+    }
+    // Without a leaf there would be no levels to give the field's own nulls and lengths.
+    if narrowed.leaf_count() == 0 {
+        return Ok(field.clone());
+    }
+    drop_extension(&mut narrowed);
+    Ok(narrowed)
+}

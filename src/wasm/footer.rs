@@ -1,0 +1,53 @@
+use super::describe;
+use super::failure::throw;
+use super::options::{JsLimits, JsScanOptions};
+use super::scan::Scan;
+use crate::error::OUT_OF_MEMORY;
+use crate::plan::File;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Footer(Rc<File>);
+
+#[wasm_bindgen]
+impl Footer {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        bytes: &Uint8Array,
+        data_end: Option<f64>,
+        limits: &JsLimits,
+    ) -> Result<Footer, JsValue> {
+        // wasm-bindgen's own copy would trap when memory runs out.
+        let mut copy = Vec::new();
+        copy.try_reserve_exact(bytes.length() as usize).map_err(|_| throw(OUT_OF_MEMORY, None))?;
+        copy.resize(bytes.length() as usize, 0);
+        bytes.copy_to(&mut copy);
+        let file = File::open(copy, data_end.map(|end| end as u64), limits.into());
+        Ok(Self(Rc::new(file.map_err(|error| throw(error, None))?)))
+    }
+
+    #[wasm_bindgen(js_name = numRows)]
+    pub fn num_rows(&self) -> f64 {
+        self.0.rows() as f64
+    }
+
+    pub fn schema(&self) -> JsValue {
+        describe::schema(&self.0)
+    }
+
+    pub fn metadata(&self) -> JsValue {
+        describe::metadata(&self.0)
+    }
+
+    #[wasm_bindgen(js_name = columnChunks)]
+    pub fn column_chunks(&self, row_group: usize) -> Result<JsValue, JsValue> {
+        describe::column_chunks(&self.0, row_group).map_err(|error| throw(error, None))
+    }
+
+    pub fn scan(&self, options: &JsScanOptions) -> Result<Scan, JsValue> {
+        Scan::start(&self.0, &options.into())
+    }
+}

@@ -1,0 +1,8 @@
+//! The exports that the TypeScript layer calls. `src/js/engine/bindings.ts` gives their types.
+
+mod blob;
+mod describe;
+mod failure;
+mod footer;
+mod options;
+mod scan;

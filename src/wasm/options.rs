@@ -1,0 +1,86 @@
+//! Options arrive checked, so getters do. A deserializer would bring its error texts along.
+
+use crate::format::TimeUnit;
+use crate::limits::Limits;
+use crate::plan::{DecimalAs, Dictionaries, Projection};
+use crate::scan::ScanOptions;
+use alloc::string::String;
+use alloc::vec::Vec;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    pub type JsLimits;
+    #[wasm_bindgen(method, getter, js_name = pageBytes)]
+    fn page_bytes(this: &JsLimits) -> f64;
+    #[wasm_bindgen(method, getter, js_name = outputBytes)]
+    fn output_bytes(this: &JsLimits) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn depth(this: &JsLimits) -> f64;
+
+    pub type JsScanOptions;
+    #[wasm_bindgen(method, getter)]
+    fn columns(this: &JsScanOptions) -> Option<Vec<usize>>;
+    #[wasm_bindgen(method, getter)]
+    fn dictionary(this: &JsScanOptions) -> Option<Vec<usize>>;
+    #[wasm_bindgen(method, getter, js_name = allDictionaries)]
+    fn all_dictionaries(this: &JsScanOptions) -> bool;
+    #[wasm_bindgen(method, getter, js_name = batchSize)]
+    fn batch_size(this: &JsScanOptions) -> usize;
+    #[wasm_bindgen(method, getter, js_name = mergeDictionaries)]
+    fn merge_dictionaries(this: &JsScanOptions) -> bool;
+    #[wasm_bindgen(method, getter, js_name = hashSeed)]
+    fn hash_seed(this: &JsScanOptions) -> u32;
+    #[wasm_bindgen(method, getter)]
+    fn decimal(this: &JsScanOptions) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn int64(this: &JsScanOptions) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn int96(this: &JsScanOptions) -> String;
+    #[wasm_bindgen(method, getter, js_name = binaryAsString)]
+    fn binary_as_string(this: &JsScanOptions) -> bool;
+    #[wasm_bindgen(method, getter, js_name = verifyChecksums)]
+    fn verify_checksums(this: &JsScanOptions) -> bool;
+}
+
+impl From<&JsLimits> for Limits {
+    /// `Infinity` saturates.
+    fn from(limits: &JsLimits) -> Self {
+        Self {
+            page_bytes: limits.page_bytes() as usize,
+            output_bytes: limits.output_bytes() as usize,
+            depth: limits.depth() as usize,
+        }
+    }
+}
+
+impl From<&JsScanOptions> for ScanOptions {
+    fn from(options: &JsScanOptions) -> Self {
+        let projection = Projection {
+            columns: options.columns(),
+            dictionaries: match options.dictionary() {
+                Some(ids) => Dictionaries::Only(ids),
+                None if options.all_dictionaries() => Dictionaries::All,
+                None => Dictionaries::AsStored,
+            },
+            decimal: match options.decimal().as_str() {
+                "float64" => DecimalAs::Float,
+                "string" => DecimalAs::Text,
+                _ => DecimalAs::Decimal,
+            },
+            int64_as_float: options.int64() == "float64",
+            int96_unit: match options.int96().as_str() {
+                "ms" => Some(TimeUnit::Milli),
+                "ns" => Some(TimeUnit::Nano),
+                _ => None,
+            },
+            binary_as_string: options.binary_as_string(),
+        };
+        Self {
+            projection,
+            batch_size: options.batch_size(),
+            merge_seed: options.merge_dictionaries().then(|| options.hash_seed().into()),
+            verify_checksums: options.verify_checksums(),
+        }
+    }
+}

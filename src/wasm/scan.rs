@@ -1,0 +1,105 @@
+//! A scan whose steps are numbers and addresses, so that JavaScript copies each byte once, straight
+//! from or to wasm memory.
+
+use super::failure::throw;
+use crate::page::Need;
+use crate::plan::File;
+use crate::scan::{self, ScanOptions, Step};
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Scan {
+    scan: scan::Scan,
+    file: Rc<File>,
+    need: Need,
+    /// A dictionary's id, or a batch's rows.
+    number: usize,
+    /// The count of segments, the message's length, then (address, length, offset) for each.
+    segments: Vec<usize>,
+    /// Keeps the first segment alive. The others lie in the scan.
+    header: Vec<u8>,
+}
+
+impl Scan {
+    pub(super) fn start(file: &Rc<File>, options: &ScanOptions) -> Result<Self, JsValue> {
+        let scan = scan::Scan::new(file.clone(), options).map_err(|error| throw(error, None))?;
+        Ok(Self {
+            scan,
+            file: file.clone(),
+            need: Need::default(),
+            number: 0,
+            segments: Vec::new(),
+            header: Vec::new(),
+        })
+    }
+}
+
+#[wasm_bindgen]
+impl Scan {
+    pub fn step(&mut self) -> Result<u32, JsValue> {
+        let (kind, number, message) =
+            match self.scan.step().map_err(|it| throw(it, Some(&self.file)))? {
+                Step::Need(need) => {
+                    self.need = need;
+                    return Ok(0);
+                }
+                Step::Schema(message) => (1, 0, message),
+                Step::Dictionary { id, message } => (2, id, message),
+                Step::Batch { rows, message } => (3, rows, message),
+                Step::Done => return Ok(4),
+            };
+        self.number = number;
+        self.segments.clear();
+        self.segments.extend([message.segments().count(), message.byte_len()]);
+        for (offset, bytes) in message.segments() {
+            self.segments.extend([bytes.as_ptr().expose_provenance(), bytes.len(), offset]);
+        }
+        self.header = message.into_header();
+        Ok(kind)
+    }
+
+    #[wasm_bindgen(js_name = needStart)]
+    pub fn need_start(&self) -> f64 {
+        self.need.start as f64
+    }
+
+    #[wasm_bindgen(js_name = needEnd)]
+    pub fn need_end(&self) -> f64 {
+        self.need.end as f64
+    }
+
+    #[wasm_bindgen(js_name = needLimit)]
+    pub fn need_limit(&self) -> f64 {
+        self.need.limit as f64
+    }
+
+    pub fn supply(&mut self, length: usize) -> Result<*mut u8, JsValue> {
+        Ok(self.scan.supply(length).map_err(|error| throw(error, None))?.as_mut_ptr())
+    }
+
+    pub fn segments(&self) -> *const usize {
+        self.segments.as_ptr()
+    }
+
+    #[wasm_bindgen(js_name = dictionaryIndex)]
+    pub fn dictionary_index(&self) -> usize {
+        self.number
+    }
+
+    #[wasm_bindgen(js_name = batchRows)]
+    pub fn batch_rows(&self) -> usize {
+        self.number
+    }
+
+    #[wasm_bindgen(js_name = fractionDone)]
+    pub fn fraction_done(&self) -> f64 {
+        self.scan.fraction_done()
+    }
+
+    #[wasm_bindgen(js_name = totalRows)]
+    pub fn total_rows(&self) -> Option<f64> {
+        self.scan.total_rows().map(|rows| rows as f64)
+    }
+}
