@@ -1,7 +1,7 @@
 // Each function gives no target if the run left out its figures.
 import type { Reader } from '../readers/names.js'
 import { type Cell, findResult, type Result, type Target } from '../results.js'
-import { geometricMean, medianRange } from '../statistics.js'
+import { geometricMean, ratioRange } from '../statistics.js'
 import { isDataWorkload, WORKLOADS } from '../workloads.js'
 
 type Goal = Pick<Target, 'label' | 'atLeast' | 'atMost'>
@@ -10,8 +10,7 @@ type Goal = Pick<Target, 'label' | 'atLeast' | 'atMost'>
 export function compareCells(results: Result[], over: Cell, under: Cell, goal: Goal): Target[] {
   const [top, bottom] = [findResult(results, over), findResult(results, under)]
   if (top?.median === undefined || bottom?.median === undefined) return []
-  const [high, low] = [medianRange(top.samples), medianRange(bottom.samples)]
-  const range: Target['range'] = high && low && [high[0] / low[1], high[1] / low[0]]
+  const range = ratioRange(top.samples, bottom.samples)
   return [{ ...goal, ratio: top.median / bottom.median, range }]
 }
 
