@@ -20,6 +20,13 @@ for (const dictionary of [undefined, false, true, [], ['bytes'], ['nothing', 'wo
   })
 }
 
+test('a column of any type is a dictionary when it is named', async () => {
+  const file = await openParquet(files.orders)
+  const options = { dictionary: file.schema.map(({ name }) => name), batchSize: 700 }
+  await assertReadsAs(await file.read(options), files.orders, options)
+  await assertReadsAs(await collect(file.stream(options)), files.orders, options)
+})
+
 test('the batches of a row group share their dictionaries', async () => {
   const options = { columns: ['word', 'bytes'], dictionary: true, batchSize: 250 }
   const batches = await collect((await openParquet(dictionaries)).batches(options))

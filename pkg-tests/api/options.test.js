@@ -39,7 +39,6 @@ const WRONG = [
   [{ columns: 'id' }, /columns must be an array/],
   [{ columns: [0] }, /columns\[0\] must be a column name/],
   [{ dictionary: ['cty'] }, /"cty" in dictionary\. Did you mean "city"\?/],
-  [{ dictionary: ['price'] }, /price/],
   [{ dictionary: 'city' }, /dictionary must be true, false or an array/],
   ...[0, -1, 1.5, Number.NaN, '10', null].map((batchSize) => [{ batchSize }, /batchSize must be/]),
   [{ decimal: 'number' }, /"decimal", "float64", "string"/],

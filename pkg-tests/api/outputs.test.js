@@ -76,6 +76,14 @@ test('a batch has 65,536 rows by default', async () => {
   assert.deepEqual(listBatchRows(await readParquet(large)), [...group, ...group])
 })
 
+test('long values make shorter batches', async () => {
+  // 150 MB of strings, from a dictionary of two.
+  const path = files['long-strings']
+  const chunks = await collect((await openParquet(path)).stream())
+  assert.ok(listBatchRows(chunks).length > 1)
+  await assertReadsAs(chunks, path)
+})
+
 test('no rows gives the schema alone', async () => {
   const file = await openParquet(files['no-rows'])
   for (const ipc of [await file.read(), await collect(file.stream())]) {

@@ -6,6 +6,7 @@ import { test } from 'node:test'
 import * as f from '@uwdata/flechette'
 import { corpusFile, listCorpus, needsCorpus } from '../support/corpus.js'
 import { parquetError } from '../support/errors.js'
+import { describeFile } from '../support/oracle.js'
 import { consumerFolder } from '../support/package.js'
 import { describeEntries } from './entries.js'
 import { ALL_WAYS, assertReadsInWays, assertSurvivesReexport } from './ways.js'
@@ -53,6 +54,21 @@ describeEntries("Apache's files", needsCorpus, ({ openParquet, readParquet }) =>
       file.close()
     })
   }
+
+  test('row counts and column chunks agree with pyarrow', async () => {
+    for (const name of listCorpus('.parquet').filter((name) => !KNOWN_RESULTS[name])) {
+      const file = await openParquet(corpusFile(name))
+      const found = file.metadata.rowGroups.map(({ numRows }, index) => [
+        numRows,
+        file.columnChunks(index).map((chunk) => [chunk.path.join('.'), chunk.compressedSize]),
+      ])
+      const expected = (await describeFile(corpusFile(name))).rowGroups.map((group) => [
+        group.numRows,
+        group.columns.map((chunk) => [chunk.path, chunk.compressedSize]),
+      ])
+      assert.deepEqual({ [name]: found }, { [name]: expected })
+    }
+  })
 
   test(`${TOO_LARGE}, with two keys of 1 GiB, is LIMIT`, () =>
     assert.rejects(readParquet(corpusFile(TOO_LARGE)), parquetError('LIMIT', /limits\.\w+Bytes/)))

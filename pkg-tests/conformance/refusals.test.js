@@ -11,7 +11,8 @@ import { assertReadsAs } from '../support/oracle.js'
 import { collect, joinBatches } from '../support/outputs.js'
 import { describeEntries } from './entries.js'
 
-const { orders, large } = await writeFiles('basics')
+const basics = await writeFiles('basics')
+const { orders, large } = basics
 const features = await writeFiles('features')
 const crafted = await writeFiles('crafted')
 const bytes = readFileSync(orders)
@@ -113,6 +114,15 @@ describeEntries('refusals', {}, ({ openParquet, readParquet }) => {
     const file = await openParquet(large, { limits: { outputBytes: 4_000_000 } })
     await assert.rejects(file.read(), parquetError('LIMIT', /batches\(\)/))
     await assertReadsAs(joinBatches(await collect(file.batches())), large)
+  })
+
+  test('limits.outputBytes caps a batch too', async () => {
+    const limits = { outputBytes: 90_000 }
+    const batches = await collect((await openParquet(large, { limits })).batches())
+    assert.ok(batches.every((batch) => batch.at(-1).length <= limits.outputBytes))
+    await assertReadsAs(joinBatches(batches), large)
+    const longRows = await openParquet(basics['long-strings'], { limits })
+    await assert.rejects(longRows.batches().next(), parquetError('LIMIT', /limits\.outputBytes/))
   })
 
   test('a message holds no control characters from the file or the caller', () =>

@@ -17,6 +17,16 @@ describeEntries('the writer matrix', {}, ({ openParquet }) => {
     })
   }
 
+  for (const name of ['pyarrow-fallback', 'pyarrow-snappy-v2-small']) {
+    test(`${name} with every column named as a dictionary`, async () => {
+      const path = files[name]
+      const file = await openParquet(path)
+      const dictionary = file.schema.map((field) => field.name)
+      const ways = ['read', 'stream'].map((output) => [output, { dictionary, batchSize: 499 }])
+      await assertReadsInWays(file, ways, { path })
+    })
+  }
+
   test('odd names select their columns', async () => {
     const path = files['pyarrow-names']
     const columns = ['__proto__', 'crème brûlée', 'a.b', '0', 'a', 'constructor']

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from column import from_table
+from column_tree import from_table
 
 STORED_SCHEMA = b"ARROW:schema"
 PLAIN_TYPES = {
@@ -23,12 +23,11 @@ def expect(path, options):
         table = from_table(pa.ipc.open_stream(Path(options["arrows"]).read_bytes()).read_all())
     else:
         table = read(path, options.get("int96", "us"), tuple(options.get("readable", ())))
-    table = apply_options(table, (), options)
     if "select" in options:
-        return select_fields(table, options["select"])
-    if "columns" in options:
-        return select_fields(table, [[name] for name in options["columns"]])
-    return table
+        table = select_fields(table, options["select"])
+    elif "columns" in options:
+        table = select_fields(table, [[name] for name in options["columns"]])
+    return apply_options(table, (), options)
 
 
 @lru_cache(maxsize=2)
@@ -64,12 +63,22 @@ def apply_options(column, path, options):
         return replace(column, children=tuple(children))
     column = with_values(column, convert(column, options))
     wanted = options.get("dictionary")
-    if wanted is None or column.type not in ("string", "binary"):
+    if wanted is None:
         return column
-    prefixes = {".".join(path[: length + 1]) for length in range(len(path))}
-    if wanted is True or prefixes.intersection(wanted or ()):
-        return replace(column, dictionary=column.dictionary or "int32 indices")
-    return replace(column, dictionary=None)
+    if not is_dictionary(column, path, wanted):
+        return replace(column, dictionary=None)
+    # Arrow's own extension types refuse a dictionary as their storage.
+    extension = None if str(column.extension).startswith("extension<arrow.") else column.extension
+    return replace(column, dictionary=column.dictionary or "int32 indices", extension=extension)
+
+
+def is_dictionary(column, path, wanted):
+    is_text = column.type in ("string", "binary")
+    if isinstance(wanted, bool):
+        return wanted and is_text
+    parents = {".".join(path[:length]) for length in range(1, len(path))}
+    is_named = ".".join(path) in wanted and column.type != "null"
+    return is_named or (is_text and not parents.isdisjoint(wanted))
 
 
 def convert(column, options):

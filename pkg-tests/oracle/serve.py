@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from column import from_table
+from column_tree import from_table
 from compare import EVERYTHING, TYPES, find_difference
 from expected import expect
 

@@ -2,5 +2,5 @@
 export function skipUnless(available, reason) {
   if (available) return {}
   if (process.env.CI === 'true') throw new Error(`CI may skip nothing, and ${reason}.`)
-  return { skip: reason }
+  return { skip: `SKIPPED: ${reason}` }
 }

@@ -52,6 +52,8 @@ def write_orders():
 def write_large():
     """Each chunk is far larger than the first read of a file's end."""
     table = pa.table({name: rng.random(300_000) for name in "abcd"})
+    long = pa.array(["x" * 100_000, "y"]).take(np.arange(1500) // 1499)
+    write("long-strings", pa.table({"s": long}))
     write("large", table, row_group_size=150_000, compression="none", use_dictionary=False)
 
 

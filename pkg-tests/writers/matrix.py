@@ -112,7 +112,7 @@ def write_duckdb_cases():
 
 def write_fastparquet_cases():
     unwritable = [n for n in flat if n.startswith(("decimal", "time_"))]
-    unwritable += ["float16", "fixed", "uuid", "date", "null"]
+    unwritable += ["float16", "fixed", "uuid", "date", "null", "duration"]
     table = table_without(*unwritable, columns=flat)
     for index, codec in enumerate(("uncompressed", "snappy", "brotli", "gzip", "lz4", "zstd")):
         size = "small" if index % 2 else "large"
