@@ -1,0 +1,82 @@
+//! The kernels that go straight through a block.
+
+use super::SPARE;
+use crate::patterns::{bytes, lengths, numbers, words};
+use fastrand::Rng;
+
+twin_tests! {
+    fn is_ascii() {
+        for len in lengths().chain([384]) {
+            for start in [0, 1, 9] {
+                let mut text = [vec![0x80; start], vec![0x7f; len], vec![0x80]].concat();
+                let text = &mut text[start..][..len];
+                assert!(twin::is_ascii(text));
+                for position in 0..len {
+                    text[position] = 0x80;
+                    assert!(!twin::is_ascii(text), "byte {position} of {len}");
+                    text[position] = 0;
+                }
+            }
+        }
+    }
+
+    fn mask_at_least() {
+        let rng = &mut Rng::with_seed(1);
+        for len in lengths() {
+            for threshold in [0, 1, 2, 127, 128, 129, 255u8] {
+                let near = |_| threshold.wrapping_add_signed(rng.i8(-2..=2));
+                for levels in [(0..len).map(near).collect(), bytes(rng, len)] {
+                    let expected: Vec<_> = levels.iter().map(|&level| level >= threshold).collect();
+                    let mut out = vec![!0; len.div_ceil(64)];
+                    twin::mask_at_least(&levels, threshold, &mut out);
+                    assert_eq!(out, words(&expected), "{levels:?} against {threshold}");
+                }
+            }
+        }
+    }
+
+    fn fill() {
+        for count in lengths().chain([1023, 1024, 1025, 2048]) {
+            for (start, spare) in [0, 1, 3].into_iter().flat_map(|at| SPARE.map(|it| (at, it))) {
+                let end = start + count + spare;
+                let (mut bytes, mut words) = (vec![1; end + 1], vec![1; end + 1]);
+                twin::fill_bytes(&mut bytes[start..end], count, 0xc3);
+                twin::fill_words(&mut words[start..end], count, 0x8123_4567);
+                assert_eq!(bytes[..start + count], [vec![1; start], vec![0xc3; count]].concat());
+                assert_eq!(words[start..][..count], vec![0x8123_4567; count]);
+                assert_eq!((bytes[end], words[end]), (1, 1));
+            }
+        }
+    }
+
+    fn interleave() {
+        let rng = &mut Rng::with_seed(2);
+        for width in (1..=9).chain([12, 16]) {
+            for (len, first, after) in lengths().flat_map(|len| [(len, 0, 0), (len, 3, 0), (len, 17, 5)]) {
+                let stride = first + len + after;
+                let values = bytes(rng, stride * width);
+                let stream = |byte| values.iter().copied().skip(byte).step_by(width);
+                let streams: Vec<u8> = (0..width).flat_map(stream).collect();
+                let mut out = vec![0xa5; len * width];
+                twin::interleave(&streams[first..], stride, width, &mut out);
+                assert_eq!(out, values[first * width..][..len * width], "width {width}, {len} values");
+            }
+        }
+    }
+
+    fn prefix_sum() {
+        let rng = &mut Rng::with_seed(3);
+        for len in lengths() {
+            for width in [0, 3, 32] {
+                let (mut values, step, start) = (numbers(rng, len, width), rng.u32(..), rng.u32(..));
+                let sum = |count: usize| {
+                    let deltas: u64 = values[..count].iter().map(|&delta| u64::from(delta)).sum();
+                    (u64::from(start) + count as u64 * u64::from(step) + deltas) as u32
+                };
+                let (expected, last) = ((1..=len).map(sum).collect::<Vec<_>>(), sum(len));
+                assert_eq!(twin::prefix_sum(&mut values, step, start), last);
+                assert_eq!(values, expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The tests that run natively and as wasm, where they also meet the SIMD128 kernels.
+
+/// Declares tests for the native harness and for wasm-bindgen's alike.
+macro_rules! tests {
+    ($(fn $name:ident() $body:block)*) => {$(
+        #[cfg_attr(not(target_arch = "wasm32"), test)]
+        #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
+        fn $name() $body
+    )*};
+}
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod alp;
+mod bits;
+mod buffers;
+mod dense;
+mod flat;
+mod kernel;
+mod patterns;
+mod runs;
+mod workarounds;

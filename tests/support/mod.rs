@@ -1,0 +1,4 @@
+#![allow(dead_code, reason = "each test binary uses a part")]
+
+pub mod craft;
+pub mod scan;
