@@ -1,0 +1,104 @@
+//! The framings that a page's compressed bytes can have.
+
+use crate::support::craft::{INT32, OneColumn, PLAIN, REQUIRED, RLE, ints, page, v1_details};
+use crate::support::scan::Reading;
+use lz4_flex::block::compress as lz4_block;
+use lz4_flex::frame::{BlockMode, BlockSize, FrameEncoder, FrameInfo};
+use marquetry::internals::error::Code;
+use std::io::Write;
+
+const GZIP: i64 = 2;
+const LZ4: i64 = 5;
+const ZSTD: i64 = 6;
+/// Several blocks of LZ4 and of Zstandard.
+const ROWS: usize = 40_000;
+
+/// The start repeats, so that matches cross blocks. The end does not compress.
+fn body() -> Vec<u8> {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let value = |row| if row < 30_000 { row % 777 } else { rng.i32(..) };
+    ints(&(0..ROWS as i32).map(value).collect::<Vec<_>>())
+}
+
+/// The body in uneven parts, each stored on its own.
+fn in_parts(body: &[u8], store: impl FnMut(&[u8]) -> Vec<u8>) -> Vec<u8> {
+    [&body[..1], &body[1..1001], &body[1001..]].map(store).concat()
+}
+
+/// The page reads, and is corrupt when it is cut short or its header gives another size.
+fn assert_decodes(codec: i64, stored: &[u8], body: &[u8]) {
+    let read = |stored, size| {
+        let pages = page(0, size, v1_details(ROWS - 1, PLAIN, RLE), stored);
+        let file = OneColumn { codec, ..OneColumn::new(REQUIRED, INT32, ROWS - 1, pages) };
+        Reading::default().read(&file.into_bytes()).map_err(|error| error.code)
+    };
+    assert!(read(stored, body.len()).unwrap()[1].buffers == [&body[..body.len() - 4]]);
+    let half = &stored[..stored.len() / 2];
+    for (stored, size) in [(half, body.len()), (stored, body.len() - 1), (stored, body.len() + 1)] {
+        assert_eq!(read(stored, size).err(), Some(Code::Corrupt));
+    }
+}
+
+fn big_endian_length(bytes: &[u8]) -> Vec<u8> {
+    (bytes.len() as u32).to_be_bytes().into()
+}
+
+#[test]
+fn lz4_in_hadoop_framing() {
+    let sized_block = |part: &[u8]| [big_endian_length(&lz4_block(part)), lz4_block(part)].concat();
+    let body = body();
+    let one_block_each =
+        in_parts(&body, |part| [big_endian_length(part), sized_block(part)].concat());
+    assert_decodes(LZ4, &one_block_each, &body);
+    // Hadoop splits a write that is larger than its buffer.
+    assert_decodes(LZ4, &[big_endian_length(&body), in_parts(&body, sized_block)].concat(), &body);
+}
+
+#[test]
+fn lz4_in_the_frame_format() {
+    let body = body();
+    for mode in [BlockMode::Independent, BlockMode::Linked] {
+        for has_extras in [false, true] {
+            let frame = FrameInfo::new()
+                .block_size(BlockSize::Max64KB)
+                .block_mode(mode)
+                .block_checksums(has_extras)
+                .content_checksum(has_extras)
+                .content_size(has_extras.then_some(body.len() as u64));
+            let mut encoder = FrameEncoder::with_frame_info(frame, Vec::new());
+            encoder.write_all(&body).unwrap();
+            assert_decodes(LZ4, &encoder.finish().unwrap(), &body);
+        }
+    }
+}
+
+#[test]
+fn lz4_as_a_bare_block() {
+    assert_decodes(LZ4, &lz4_block(&body()), &body());
+}
+
+#[test]
+fn gzip_members_with_optional_headers() {
+    let member = |part: &[u8]| {
+        let header = flate2::GzBuilder::new().filename("a").comment("b").extra([0, 1, 0, 0]);
+        let mut encoder = header.write(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(part).unwrap();
+        encoder.finish().unwrap()
+    };
+    assert_decodes(GZIP, &[member(&[]), in_parts(&body(), member)].concat(), &body());
+}
+
+#[test]
+fn zstandard_frames_of_every_kind() {
+    let skippable = [0x5a, 0x2a, 0x4d, 0x18, 2, 0, 0, 0, 7, 7];
+    let sized = |part: &[u8]| zstd::bulk::compress(part, 3).unwrap();
+    let streamed = |part: &[u8]| {
+        let mut encoder = zstd::Encoder::new(skippable.to_vec(), 1).unwrap();
+        encoder.include_checksum(true).unwrap();
+        encoder.write_all(part).unwrap();
+        encoder.finish().unwrap()
+    };
+    let body = body();
+    assert_decodes(ZSTD, &[sized(&[]), in_parts(&body, sized)].concat(), &body);
+    assert_decodes(ZSTD, &in_parts(&body, streamed), &body);
+}
