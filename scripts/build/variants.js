@@ -17,4 +17,11 @@ export const variants = [
     wasm: 'marquetry.wasm',
     glue: 'glue',
   },
+  {
+    name: 'slim',
+    features: ['bindings', 'lz4', 'snappy', 'zstd'],
+    rustflags: [],
+    wasm: 'marquetry-slim.wasm',
+    glue: 'glue-slim',
+  },
 ]
