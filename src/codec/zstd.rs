@@ -90,9 +90,24 @@ impl Decoder {
         self.frames.get_or_insert_default().decode_all(frame, out).map_err(|_| UNDECODABLE)
     }
 
+    /// `ruzstd` decodes a whole window before it notices that `out` is full, so the window that a
+    /// frame claims is cut down to one that covers `out`.
     #[cfg(not(feature = "zstd-fast"))]
     fn decode(&mut self, frame: &[u8], out: &mut [u8]) -> Result<usize> {
+        // The most that the format asks decoders to support, so few frames need the copy.
+        const USUAL_WINDOW: usize = 8 << 20;
+        const IS_SINGLE_SEGMENT: u8 = 32;
+        let window = out.len().max(USUAL_WINDOW).next_power_of_two();
+        let descriptor = ((window.ilog2() - 10) << 3) as u8;
+        let mut copy = Buffer::default();
+        if frame[4] & IS_SINGLE_SEGMENT == 0 && frame[5] > descriptor {
+            copy.extend(frame)?;
+            copy[5] = descriptor;
+        }
+        let frame = if copy.is_empty() { frame } else { &copy };
         // A decoder that is reused reserves the window that a frame claims. A new one does not.
-        ruzstd::decoding::FrameDecoder::new().decode_all(frame, out).map_err(|_| UNDECODABLE)
+        let mut decoder = ruzstd::decoding::FrameDecoder::new();
+        decoder.set_max_window_size(window as u64);
+        decoder.decode_all(frame, out).map_err(|_| UNDECODABLE)
     }
 }

@@ -102,3 +102,13 @@ fn zstandard_frames_of_every_kind() {
     assert_decodes(ZSTD, &[sized(&[]), in_parts(&body, sized)].concat(), &body);
     assert_decodes(ZSTD, &in_parts(&body, streamed), &body);
 }
+
+#[test]
+fn zstandard_with_a_window_far_larger_than_the_page() {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.window_log(27).unwrap();
+    encoder.write_all(&body()).unwrap();
+    let frame = encoder.finish().unwrap();
+    assert_eq!(frame[5], (27 - 10) << 3);
+    assert_decodes(ZSTD, &frame, &body());
+}
