@@ -14,6 +14,24 @@ const PARAMETERS = 'ARROW:extension:metadata'
 describeEntries('types', {}, ({ openParquet, readParquet }) => {
   const outputFields = async (path) => tableFromIPC(await readParquet(path)).schema.fields
 
+  // pyarrow reads these the same, but its full validation refuses them.
+  const timesBeyondTheDay = {
+    'fastparquet-timedelta': [-5_000_000n, 200_000_000_000n, null, 3_000_000n],
+    'duckdb-end-of-day': [86_400_000_000n, 1_000_000n],
+  }
+  for (const [name, micros] of Object.entries(timesBeyondTheDay)) {
+    test(`${name} passes through as times`, async () => {
+      const file = await openParquet(
+        new URL(`../../tests/fixtures/times/${name}.parquet`, import.meta.url),
+      )
+      assert.equal(file.schema[0].type, 'time64[us]')
+      assert.deepEqual(
+        [...tableFromIPC(await file.read(), { useBigInt: true }).getChild('x')],
+        micros,
+      )
+    })
+  }
+
   const asPyarrow = ['stored', 'pandas', 'extensions-bare', 'extensions-stored', 'metadata']
   for (const name of [...asPyarrow, 'duckdb-types']) {
     test(`${name} has pyarrow's types and metadata`, async () =>

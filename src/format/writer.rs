@@ -9,6 +9,7 @@ pub enum Writer {
     ParquetCpp(Version),
     ParquetCppArrow(Version),
     Hyparquet,
+    Fastparquet,
     #[default]
     Other,
 }
@@ -28,6 +29,7 @@ impl Writer {
         }
         match name {
             b"parquet-mr" => Self::ParquetMr(version),
+            b"fastparquet-python" => Self::Fastparquet,
             b"parquet-cpp" => Self::ParquetCpp(version),
             b"parquet-cpp-arrow" => Self::ParquetCppArrow(version),
             b"hyparquet" | b"hyparquet-writer" => Self::Hyparquet,
@@ -47,6 +49,11 @@ impl Writer {
     /// Compressed v2 pages are flagged as uncompressed.
     pub fn misflags_compression(self) -> bool {
         matches!(self, Self::ParquetCpp(_))
+    }
+
+    /// Durations are stored as times of day, and so can be negative or longer than a day.
+    pub fn stores_durations_as_times(self) -> bool {
+        self == Self::Fastparquet
     }
 
     /// A DELTA_BYTE_ARRAY page can start with a prefix of the last value of the page before.

@@ -38,10 +38,7 @@ fn push_field<'a>(
         return Ok(());
     }
     let layer = first.layer(depth);
-    // A required field's gaps lie under a null parent, and need no bits of their own. Only a
-    // dictionary keeps them, since it may have no entry for the zero that fills a gap.
-    let has_bits =
-        field.is_nullable || matches!(field.kind, Kind::Leaf { is_dictionary: true, .. });
+    let has_bits = field.is_nullable || keeps_gaps(field);
     let bits = layer.validity.bits().filter(|_| has_bits);
     body.nodes.push([len as u64, bits.map_or(0, |_| layer.validity.null_count() as u64)]);
     body.buffers.push(bits.map_or(&[], |bits| bits.bytes()));
@@ -63,6 +60,17 @@ fn push_field<'a>(
         return Err(Failure::in_column(error, other.index));
     }
     push_fields(&field.children, columns, (depth + 1, first.layer(depth + 1).validity.len()), body)
+}
+
+/// A required field's gaps lie under a null parent, and need no bits of their own. But a
+/// dictionary may have no entry for the zero that fills a gap, so it keeps its bits, and Arrow
+/// then wants them explained by those of the field just above.
+fn keeps_gaps(field: &Field) -> bool {
+    match field.kind {
+        Kind::Leaf { is_dictionary, .. } => is_dictionary,
+        Kind::List | Kind::Map { .. } => false,
+        _ => field.children.iter().any(|child| !child.is_nullable && keeps_gaps(child)),
+    }
 }
 
 fn is_null_type(field: &Field) -> bool {

@@ -19,6 +19,8 @@ pub struct Leaf {
     pub data_type: DataType,
     /// Whether the annotation was understood, and the type has an order.
     pub is_ordered: bool,
+    /// Whether its times may lie outside the day.
+    pub holds_durations: bool,
     pub max_repetition: u8,
     pub max_definition: u8,
 }

@@ -2,7 +2,7 @@
 //! Parquet cannot say, and is ignored wherever it does not fit.
 
 use super::flatbuffer::Table;
-use super::{DataType, EXTENSION_PREFIX, Field, Kind, Metadata, Schema, type_tag as tag};
+use super::{DataType, Field, Kind, Metadata, Schema, type_tag as tag};
 use crate::format::{Footer, TimeUnit, text};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -122,19 +122,15 @@ impl Hints {
         fits.then_some(())
     }
 
-    /// What the file says in Parquet's own terms wins, but for an extension's parameters.
+    /// What the file says in Parquet's own terms wins.
     fn merge_metadata(&mut self, metadata: &mut Metadata, owner: Table, slot: usize) -> Option<()> {
         // Bounds the search for each key.
         const MOST_COMPARED: usize = 1000;
         let known = metadata.len().min(MOST_COMPARED);
         for pair in owner.tables(slot) {
             let (key, value) = (self.copy(pair?.string(0))?, self.copy(pair?.string(1))?);
-            match metadata[..known].iter_mut().find(|known| known.0 == key) {
-                Some(known) if key.starts_with(EXTENSION_PREFIX) => known.1 = value,
-                None if key.as_bytes() != KEY => {
-                    crate::buffer::try_push(metadata, (key, value)).ok()?
-                }
-                _ => {}
+            if key.as_bytes() != KEY && metadata[..known].iter().all(|known| known.0 != key) {
+                crate::buffer::try_push(metadata, (key, value)).ok()?;
             }
         }
         Some(())

@@ -194,6 +194,7 @@ impl Builder<'_> {
             layout,
             data_type,
             is_ordered,
+            holds_durations: self.footer.writer.stores_durations_as_times(),
             max_repetition: levels.repetition,
             max_definition: levels.definition,
         };

@@ -53,7 +53,7 @@ impl Converter {
             (_, &DataType::Timestamp { unit, .. }) if leaf.physical == PhysicalType::Int96 => {
                 Conversion::Int96(unit)
             }
-            (_, &DataType::Time(unit)) => Conversion::CheckTime(unit),
+            (_, &DataType::Time(unit)) if !leaf.holds_durations => Conversion::CheckTime(unit),
             (_, DataType::Utf8) if leaf.layout != Layout::Variable => Conversion::AddOffsets,
             _ => Conversion::None,
         };
