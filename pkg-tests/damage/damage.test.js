@@ -4,21 +4,20 @@ import assert from 'node:assert/strict'
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { test } from 'node:test'
-import { root, workFolder } from '../../scripts/system/paths.js'
+import { workFolder } from '../../scripts/system/paths.js'
 import { quirksFolder, writeFiles } from '../support/files.js'
 import { assertReadsAs } from '../support/oracle.js'
-import { importEntry, packageFolder } from '../support/package.js'
+import { importEntry } from '../support/package.js'
 import { Anatomy } from './anatomy.js'
 import { prepareCases } from './cases.js'
+import { MODULES, seedsFolder } from './paths.js'
 import { runTrial, startValidator } from './trial.js'
 
-const MODULES = { full: 'marquetry.wasm', slim: 'marquetry-slim.wasm' }
 const MOST_SHOWN = 20
 const count = Number(process.env.DAMAGE_CASES ?? 4000)
 const first = Number(process.env.DAMAGE_FIRST ?? 0)
 
 const { readParquetSync } = await importEntry('marquetry')
-const seedsFolder = join(root, 'tests/fixtures/seeds')
 const goodPath = join(seedsFolder, 'zstd-v2.parquet')
 const gzipPath = join(seedsFolder, 'gzip-v1.parquet')
 /** Sound files that read. fastparquet's durations pass through as times outside the day. */
@@ -44,9 +43,8 @@ function describeFaults(module, faults) {
   return [`${faults.length} cases failed.`, ...described].join('\n\n')
 }
 
-for (const [module, name] of Object.entries(MODULES)) {
+for (const [module, wasmPath] of Object.entries(MODULES)) {
   test(`${count} damaged files in the ${module} module`, async (context) => {
-    const wasmPath = join(packageFolder, 'dist', name)
     const task = { wasmPath, module, paths, goodPath, gzipPath, first, count }
     const { tally, faults, goodOutput, gzipCode } = await runTrial(task)
     context.diagnostic(JSON.stringify(tally))
