@@ -2,7 +2,7 @@
 //! Parquet cannot say, and is ignored wherever it does not fit.
 
 use super::flatbuffer::Table;
-use super::{DataType, Field, Kind, Metadata, Schema, type_tag as tag};
+use super::{DataType, EXTENSION_PREFIX, Field, Kind, Metadata, Schema, type_tag as tag};
 use crate::format::{Footer, TimeUnit, text};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -35,7 +35,7 @@ pub fn apply(footer: &Footer, schema: &mut Schema) -> Option<()> {
         hints.restore(field, stored);
     }
     // arrow-rs keeps a schema's metadata only here.
-    hints.merge_metadata(&mut schema.metadata, stored, 2);
+    hints.merge_metadata(&mut schema.metadata, stored, 2, true);
     Some(())
 }
 
@@ -53,6 +53,18 @@ fn matching<'a>(
     stored.zip(fields).map(|(stored, field)| stored.filter(|it| fits(it, field))).collect()
 }
 
+/// An extension type holds only for the storage that it was written with.
+fn has_stored_width(data_type: &DataType, parameters: Table) -> bool {
+    match *data_type {
+        DataType::Int { bits, is_signed } => {
+            parameters.int(0) == Some(bits.into()) && (parameters.byte(1) == Some(1)) == is_signed
+        }
+        DataType::Float { bits } => parameters.byte(0).unwrap_or(0) == bits / 32,
+        DataType::FixedSizeBinary(width) => parameters.int(0) == Some(width as i32),
+        _ => true,
+    }
+}
+
 struct Hints {
     /// Bytes that may still be copied. A flatbuffer can point at one long string many times.
     budget: usize,
@@ -62,9 +74,11 @@ impl Hints {
     fn restore(&mut self, field: &mut Field, stored: Table) -> Option<()> {
         let (tag, parameters) = (stored.byte(slot::TYPE_TAG)?, stored.table(slot::TYPE)?);
         let children = matching(stored.tables(slot::CHILDREN), &field.children, false)?;
+        let mut takes_extension = true;
         match &mut field.kind {
             Kind::Leaf { data_type, is_dictionary, is_ordered, .. } => {
                 self.restore_type(data_type, tag, parameters)?;
+                takes_extension = has_stored_width(data_type, parameters);
                 if let (Some(encoding), DataType::Utf8 | DataType::Binary) =
                     (stored.table(slot::DICTIONARY), data_type)
                 {
@@ -84,7 +98,7 @@ impl Hints {
         for (child, stored) in field.children.iter_mut().zip(children) {
             self.restore(child, stored);
         }
-        self.merge_metadata(&mut field.metadata, stored, slot::METADATA)
+        self.merge_metadata(&mut field.metadata, stored, slot::METADATA, takes_extension)
     }
 
     /// `None` if the stored type is of another kind.
@@ -123,13 +137,21 @@ impl Hints {
     }
 
     /// What the file says in Parquet's own terms wins.
-    fn merge_metadata(&mut self, metadata: &mut Metadata, owner: Table, slot: usize) -> Option<()> {
+    fn merge_metadata(
+        &mut self,
+        metadata: &mut Metadata,
+        owner: Table,
+        slot: usize,
+        takes_extension: bool,
+    ) -> Option<()> {
         // Bounds the search for each key.
         const MOST_COMPARED: usize = 1000;
         let known = metadata.len().min(MOST_COMPARED);
         for pair in owner.tables(slot) {
             let (key, value) = (self.copy(pair?.string(0))?, self.copy(pair?.string(1))?);
-            if key.as_bytes() != KEY && metadata[..known].iter().all(|known| known.0 != key) {
+            let is_wanted =
+                key.as_bytes() != KEY && (takes_extension || !key.starts_with(EXTENSION_PREFIX));
+            if is_wanted && metadata[..known].iter().all(|known| known.0 != key) {
                 crate::buffer::try_push(metadata, (key, value)).ok()?;
             }
         }

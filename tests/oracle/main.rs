@@ -11,3 +11,4 @@ mod decimals;
 mod files;
 mod round_trip;
 mod schemas;
+mod stored_schema;
