@@ -16,6 +16,7 @@ impl Bitmap {
         self.len
     }
 
+    #[allow(dead_code, reason = "clippy asks for it beside `len`")]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -72,6 +73,15 @@ impl Bitmap {
         Ok(())
     }
 
+    /// Appends a bit for each byte, set unless that is zero.
+    pub fn push_flags(&mut self, flags: &[u8]) -> Result<()> {
+        flags.chunks(64).try_for_each(|group| {
+            let mut word = [0];
+            crate::kernel::mask_at_least(group, 1, &mut word);
+            self.push_word(word[0], group.len())
+        })
+    }
+
     pub fn push_range(&mut self, other: &Self, range: Range<usize>) -> Result<()> {
         for start in range.clone().step_by(64) {
             let count = (range.end - start).min(64);
@@ -98,6 +108,13 @@ impl Bitmap {
 
     pub fn count_ones(&self) -> usize {
         self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Combines each word with that of `other`, which has the same length. Two zeros must give zero.
+    pub fn combine(&mut self, other: &Self, operation: fn(u64, u64) -> u64) {
+        for (word, &other) in self.words.iter_mut().zip(&other.words) {
+            *word = operation(*word, other);
+        }
     }
 
     /// The position of the set bit that has `rank` set bits between `start` and itself.

@@ -35,13 +35,7 @@ impl Decoded {
     }
 
     /// The values or the indices.
-    pub fn dense(&self) -> &Values {
-        match &self.content {
-            Content::Values(values) | Content::Indexed(Indexed { indices: values, .. }) => values,
-        }
-    }
-
-    pub fn dense_mut(&mut self) -> &mut Values {
+    fn dense_mut(&mut self) -> &mut Values {
         match &mut self.content {
             Content::Values(values) | Content::Indexed(Indexed { indices: values, .. }) => values,
         }

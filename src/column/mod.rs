@@ -7,6 +7,7 @@
 //! [`ColumnReader`] appends levels to layers, and values densely in their physical form.
 //! [`Column`] then cuts a batch off that, converts it and spreads it around its nulls.
 
+mod chunk;
 mod convert;
 mod decoded;
 mod indexed;
@@ -15,13 +16,16 @@ mod level_block;
 mod merge;
 mod open_page;
 mod output;
+mod page_map;
 mod reader;
 mod selection;
 mod text;
 
+pub use chunk::{ChunkCursor, ChunkPlan};
 pub use convert::Converter;
 pub use decoded::{Content, Decoded};
 pub use layers::Layer;
 pub use output::{Column, DictionaryMode};
-pub use reader::{ChunkPlan, ColumnReader, Context, Request};
+pub use page_map::PageMap;
+pub use reader::{ColumnReader, Context, Request};
 pub use selection::Selection;

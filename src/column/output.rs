@@ -3,7 +3,7 @@
 use super::decoded::Surplus;
 use super::indexed::INDICES;
 use super::merge::Merged;
-use super::{ColumnReader, Content, Converter, Decoded, Layer};
+use super::{ChunkCursor, ColumnReader, Content, Converter, Decoded, Layer};
 use crate::buffer::Values;
 use crate::error::{Result, corrupt, fault};
 use crate::limits::{BATCH_TOO_LARGE, Limits};
@@ -54,7 +54,7 @@ impl Column {
         let decoded = Decoded::new(path, leaf.layout, is_indexed, slot_layout.slot_bytes());
         Self {
             index,
-            reader: ColumnReader::new(leaf.clone(), not_text, decoded),
+            reader: ColumnReader::new(ChunkCursor::new(leaf.clone(), not_text), decoded),
             converter: Converter::new(leaf, data_type),
             surplus: None,
             merged: match mode {
@@ -93,7 +93,8 @@ impl Column {
 
     fn update_dictionary(&mut self, limits: &Limits) -> Result<()> {
         let Content::Indexed(indexed) = &self.reader.decoded.content else { return Ok(()) };
-        let dictionary = (!indexed.has_own_entries()).then_some(self.reader.dictionary_number);
+        let dictionary =
+            (!indexed.has_own_entries()).then_some(self.reader.chunk.dictionary_number);
         if dictionary.is_some() && dictionary == self.current_dictionary {
             return Ok(());
         }
@@ -102,7 +103,7 @@ impl Column {
             self.has_new_dictionary = true;
             return Ok(());
         };
-        merged.add(indexed.entries(&self.reader.dictionary))?;
+        merged.add(indexed.entries(&self.reader.chunk.dictionary))?;
         if merged.entries().byte_size() > limits.output_bytes {
             Err(BATCH_TOO_LARGE)
         } else {
@@ -151,7 +152,7 @@ impl Column {
 fn entries<'a>(reader: &'a ColumnReader, merged: Option<&'a Merged>) -> &'a Values {
     match (merged, &reader.decoded.content) {
         (Some(merged), _) => merged.entries(),
-        (None, Content::Indexed(indexed)) => indexed.entries(&reader.dictionary),
+        (None, Content::Indexed(indexed)) => indexed.entries(&reader.chunk.dictionary),
         (None, Content::Values(values)) => values,
     }
 }

@@ -1,4 +1,5 @@
 use crate::buffer::Bitmap;
+use crate::error::Result;
 use crate::kernel::bits::{low_bits, select};
 use core::ops::Range;
 
@@ -13,6 +14,29 @@ pub struct Selection {
 impl Selection {
     pub fn all(rows: Range<usize>) -> Self {
         Self { rows, mask: None }
+    }
+
+    /// The rows from `first_row` on whose bit is set. Adjacent rows lose their mask, which puts
+    /// them back on the dense path.
+    pub fn from_mask(first_row: usize, mask: Bitmap) -> Self {
+        let (count, first) = (mask.count_ones(), mask.find_one(0, 0).unwrap_or(0));
+        if count == 0 || mask.find_one(first, count - 1) == Some(first + count - 1) {
+            return Self::all(first_row + first..first_row + first + count);
+        }
+        Self { rows: first_row..first_row + mask.len(), mask: Some(mask) }
+    }
+
+    /// Without its first `skip` wanted rows, and with at most `take`.
+    pub fn window(self, skip: usize, take: usize) -> Result<Self> {
+        let Some(mask) = &self.mask else {
+            let start = self.rows.end.min(self.rows.start.saturating_add(skip));
+            return Ok(Self::all(start..self.rows.end.min(start.saturating_add(take))));
+        };
+        let start = mask.find_one(0, skip).unwrap_or(mask.len());
+        let end = mask.find_one(start, take).unwrap_or(mask.len());
+        let mut kept = Bitmap::default();
+        kept.push_range(mask, start..end)?;
+        Ok(Self::from_mask(self.rows.start + start, kept))
     }
 
     pub fn count(&self) -> usize {

@@ -11,6 +11,7 @@ pub struct Bounds<'a> {
     pub min: Option<Key<'a>>,
     pub max: Option<Key<'a>>,
     pub null_count: Option<u64>,
+    pub may_have_null: bool,
     pub may_have_nan: bool,
 }
 
@@ -38,6 +39,9 @@ impl<'a> Trust<'a> {
             min,
             max,
             null_count: statistics.null_count.filter(|_| !self.writer.undercounts_nulls()),
+            may_have_null: self.leaf.data_type == DataType::Null
+                || self.leaf.max_definition > 0
+                    && !(statistics.null_count == Some(0) && self.writer.counts_every_null()),
             may_have_nan: matches!(self.domain, Domain::Float { .. })
                 && statistics.nan_count != Some(0),
         }

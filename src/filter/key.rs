@@ -28,6 +28,17 @@ impl Key<'_> {
     }
 }
 
+/// The ordinal of a numeric key. One beyond 128 bits saturates.
+pub fn ordinal(key: &[u8]) -> i128 {
+    let (&[high, low], _) = key.as_chunks() else { return 0 };
+    let (high, low) = (i128::from_be_bytes(high) ^ i128::MIN, i128::from_be_bytes(low));
+    match high {
+        _ if high == low >> 127 => low,
+        ..0 => i128::MIN,
+        _ => i128::MAX,
+    }
+}
+
 impl Deref for Key<'_> {
     type Target = [u8];
 

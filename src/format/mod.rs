@@ -1,5 +1,6 @@
 //! Parquet's Thrift structures, as far as a reader needs them. Sizes are checked where parsed.
 
+mod bloom;
 mod chunk;
 mod element;
 mod enums;
@@ -7,16 +8,19 @@ mod footer;
 pub mod int96;
 mod logical;
 mod page_header;
+mod page_index;
 mod statistics;
 pub mod wide_integer;
 mod writer;
 
-pub use chunk::ColumnChunk;
+pub use bloom::BloomFilter;
+pub use chunk::{ColumnChunk, Extent};
 pub use element::{Repetition, SchemaElement};
 pub use enums::{Codec, Encoding, PhysicalType};
 pub use footer::{ColumnOrder, Footer};
 pub use logical::{LogicalType, TimeUnit};
 pub use page_header::{LevelLayout, PageHeader, PageKind};
+pub use page_index::{ColumnIndex, PageLocation, read_locations};
 pub use statistics::Statistics;
 pub use writer::Writer;
 

@@ -9,6 +9,8 @@ pub enum Writer {
     ParquetCpp(Version),
     ParquetCppArrow(Version),
     Hyparquet,
+    /// parquet-rs, DuckDB and Polars.
+    Current,
     Fastparquet,
     #[default]
     Other,
@@ -33,6 +35,7 @@ impl Writer {
             b"parquet-cpp" => Self::ParquetCpp(version),
             b"parquet-cpp-arrow" => Self::ParquetCppArrow(version),
             b"hyparquet" | b"hyparquet-writer" => Self::Hyparquet,
+            b"parquet-rs" | b"DuckDB" | b"Polars" => Self::Current,
             _ => Self::Other,
         }
     }
@@ -73,6 +76,12 @@ impl Writer {
 
     pub fn garbles_int32_decimal_bounds(self) -> bool {
         self == Self::Hyparquet
+    }
+
+    /// A wrong null count of zero would lose rows, so it takes a writer whose counts are known good.
+    pub fn counts_every_null(self) -> bool {
+        !self.undercounts_nulls()
+            && !matches!(self, Self::Hyparquet | Self::Fastparquet | Self::Other)
     }
 
     pub fn undercounts_nulls(self) -> bool {

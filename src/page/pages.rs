@@ -47,10 +47,6 @@ impl Pages {
         (self.position, self.header_position, self.end) = (range.start, range.start, range.end);
     }
 
-    pub fn position(&self) -> u64 {
-        self.position
-    }
-
     /// Where an error lies.
     pub fn header_position(&self) -> u64 {
         self.header_position

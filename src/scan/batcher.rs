@@ -2,10 +2,9 @@
 
 use super::Failure;
 use crate::buffer::Layout;
-use crate::column::{Column, Context, DictionaryMode, Request, Selection};
-use crate::format::ColumnChunk;
+use crate::column::{ChunkPlan, Column, Context, DictionaryMode, Request, Selection};
 use crate::page::Stop;
-use crate::plan::{File, plan_chunk};
+use crate::plan::{Candidate, File};
 use crate::schema::{Field, Kind};
 use alloc::vec::Vec;
 
@@ -43,18 +42,16 @@ impl Batcher {
         }
     }
 
-    pub fn start_row_group(&mut self, file: &File, row_group: usize) -> Result<(), Failure> {
+    pub fn start_row_group(&mut self, file: &File, candidate: &Candidate) -> Result<(), Failure> {
         let mut bytes = 0u64;
         for column in &mut self.columns {
-            let mut start = || {
-                let chunk = file.footer.chunk(row_group, column.index)?;
-                column.reader.start_chunk(plan_chunk(file, row_group, column.index, &chunk)?)?;
-                Ok(estimate_bytes(file, column, &chunk))
-            };
-            bytes = bytes
-                .saturating_add(start().map_err(|error| Failure::in_column(error, column.index))?);
+            let started = candidate.plan(file, column.index).and_then(|plan| {
+                bytes = bytes.saturating_add(estimate_bytes(column, &plan));
+                column.reader.start_chunk(plan)
+            });
+            started.map_err(|error| Failure::in_column(error, column.index))?;
         }
-        let row_bytes = bytes / file.footer.row_groups[row_group].rows as u64;
+        let row_bytes = bytes / file.footer.row_groups[candidate.row_group].rows as u64;
         self.row_bytes = row_bytes.try_into().unwrap_or(usize::MAX);
         Ok(())
     }
@@ -107,9 +104,9 @@ fn add_columns<'a>(
     }
 }
 
-fn estimate_bytes(file: &File, column: &Column, chunk: &ColumnChunk) -> u64 {
+fn estimate_bytes(column: &Column, chunk: &ChunkPlan) -> u64 {
     let has_strings =
-        file.schema.leaves[column.index].layout == Layout::Variable && !column.is_dictionary();
-    let slots = chunk.level_count.saturating_mul(column.reader.decoded.slot_bytes as u64);
-    slots.saturating_add(if has_strings { chunk.uncompressed_size } else { 0 })
+        column.reader.chunk.leaf.layout == Layout::Variable && !column.is_dictionary();
+    let slots = chunk.levels.saturating_mul(column.reader.decoded.slot_bytes as u64);
+    slots.saturating_add(if has_strings { chunk.uncompressed_bytes } else { 0 })
 }

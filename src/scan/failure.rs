@@ -1,4 +1,6 @@
+use crate::column::ColumnReader;
 use crate::error::Error;
+use crate::page::Stop;
 
 /// An error, and where in the file it arose.
 #[derive(Clone, Copy, Debug)]
@@ -19,5 +21,25 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self { error, column: None, row_group: None, offset: None }
+    }
+}
+
+/// A [`Stop`] that knows its place.
+pub enum Halt {
+    Need,
+    Failed(Failure),
+}
+
+impl Halt {
+    pub fn of_reader(stop: Stop, reader: &ColumnReader, column: usize, row_group: usize) -> Self {
+        let Stop::Failed(error) = stop else { return Self::Need };
+        let offset = Some(reader.chunk.pages.header_position());
+        Self::Failed(Failure { error, column: Some(column), row_group: Some(row_group), offset })
+    }
+}
+
+impl<T: Into<Failure>> From<T> for Halt {
+    fn from(failure: T) -> Self {
+        Self::Failed(failure.into())
     }
 }

@@ -1,35 +1,17 @@
-use super::Failure;
 use super::assemble::push_fields;
 use super::batcher::Batcher;
-use crate::column::{Context, DictionaryMode, Selection};
+use super::failure::Halt;
+use super::selector::{Selector, Span};
+use super::{Explanation, Failure, Lane, ScanOptions, Stage};
+use crate::column::{Context, DictionaryMode};
 use crate::error::Result;
 use crate::ipc::{Body, Message};
-use crate::page::{Need, PageContext, Stop};
-use crate::plan::{File, Projection};
+use crate::page::{Need, PageContext, Window};
+use crate::plan::File;
 use crate::schema::Field;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-
-#[derive(Clone)]
-pub struct ScanOptions {
-    pub projection: Projection,
-    pub batch_size: usize,
-    /// With a seed for their hashes, each column's dictionaries are merged into one, which comes
-    /// after the last batch.
-    pub merge_seed: Option<u64>,
-    pub verify_checksums: bool,
-}
-
-impl Default for ScanOptions {
-    fn default() -> Self {
-        Self {
-            projection: Projection::default(),
-            batch_size: 65_536,
-            merge_seed: None,
-            verify_checksums: true,
-        }
-    }
-}
+use core::ops::Range;
 
 pub enum Step<'a> {
     /// Answer it through [`Scan::supply`].
@@ -48,6 +30,7 @@ pub enum Step<'a> {
 
 #[derive(Clone, Copy)]
 enum State {
+    Explain,
     Start,
     Select,
     Fill,
@@ -72,17 +55,18 @@ enum Event {
 pub struct Scan {
     file: Rc<File>,
     fields: Vec<Field>,
+    selector: Selector,
     batcher: Batcher,
     /// The column of each dictionary id.
     dictionaries: Vec<usize>,
     context: Context,
     state: State,
-    row_group: Option<usize>,
-    selection: Selection,
-    /// Of the selection, and of the whole scan.
+    /// The span that batches are being cut from, and its wanted rows that none has had yet.
+    span: Option<Span>,
     rows_left: usize,
-    rows_sent: u64,
-    total_rows: u64,
+    has_sent_rows: bool,
+    total_rows: Option<u64>,
+    explanation: Explanation,
 }
 
 impl Scan {
@@ -93,6 +77,11 @@ impl Scan {
             .map_or(DictionaryMode::Replace, |seed| DictionaryMode::Merge { seed });
         let batcher = Batcher::new(&file, &fields, options.batch_size, mode);
         let columns = &batcher.columns;
+        let selector = Selector::new(
+            file.clone(),
+            options,
+            columns.iter().map(|column| column.index).collect(),
+        )?;
         let pages = PageContext {
             limits: file.limits,
             writer: file.footer.writer,
@@ -108,125 +97,161 @@ impl Scan {
                 scratch: Default::default(),
                 wanted_values: Default::default(),
             },
-            state: State::Start,
-            row_group: None,
-            selection: Selection::default(),
+            state: if options.explain { State::Explain } else { State::Start },
+            span: None,
             rows_left: 0,
-            rows_sent: 0,
-            total_rows: file.rows(),
+            has_sent_rows: false,
+            total_rows: selector.total_rows(),
+            explanation: Explanation::default(),
             file,
             fields,
+            selector,
             batcher,
         })
     }
 
+    /// Unknown under a filter.
     pub fn total_rows(&self) -> Option<u64> {
-        Some(self.total_rows)
+        self.total_rows
     }
 
-    pub fn fraction_done(&self) -> f64 {
-        self.rows_sent as f64 / self.total_rows.max(1) as f64
+    /// The size of the output columns in one row group.
+    pub fn stored_bytes(&self, row_group: usize) -> u64 {
+        let has_chunks =
+            self.file.footer.row_groups.get(row_group).is_some_and(|group| group.rows > 0);
+        let columns = self.batcher.columns.iter().filter(|_| has_chunks);
+        let chunks =
+            columns.filter_map(|column| self.file.footer.chunk(row_group, column.index).ok());
+        chunks.fold(0, |sum, chunk| sum.saturating_add(chunk.compressed_size))
+    }
+
+    /// Complete once a scan with [`ScanOptions::explain`] is done.
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
     }
 
     /// A failure ends the scan.
     pub fn step(&mut self) -> Result<Step<'_>, Failure> {
-        let event = self.advance().inspect_err(|_| self.state = State::Done);
-        let row_group = self.row_group;
-        event
-            .and_then(|event| self.describe(event))
-            .map_err(|failure| Failure { row_group, ..failure })
+        let event = match self.advance() {
+            Ok(event) => Ok(event),
+            Err(Halt::Need) => Ok(Event::Need),
+            Err(Halt::Failed(failure)) => {
+                self.state = State::Done;
+                Err(failure)
+            }
+        };
+        let row_group = self.row_group();
+        let step = event.and_then(|event| self.describe(event));
+        step.map_err(|failure| Failure { row_group: failure.row_group.or(row_group), ..failure })
+    }
+
+    /// The bytes that later needs will be for, and that no earlier call has given.
+    pub fn take_hints(&mut self) -> Vec<(Lane, Range<u64>)> {
+        self.selector.hints.take()
+    }
+
+    /// Who the last step's need is for.
+    pub fn lane(&mut self) -> Lane {
+        self.needing().0
     }
 
     /// Room for `length` bytes of the file from the last need's start, which the caller must fill.
     pub fn supply(&mut self, length: usize) -> Result<&mut [u8]> {
-        self.batcher.current().reader.pages.window.supply(length)
+        self.needing().1.supply(length)
     }
 
-    fn advance(&mut self) -> Result<Event, Failure> {
+    fn row_group(&self) -> Option<usize> {
+        self.span.as_ref().map(|span| span.candidate.row_group)
+    }
+
+    fn needing(&mut self) -> (Lane, &mut Window) {
+        let (State::Fill, Some(epoch)) = (self.state, self.row_group()) else {
+            return self.selector.needing();
+        };
+        let column = self.batcher.current();
+        (
+            Lane { stage: Stage::Decode, epoch, column: Some(column.index) },
+            &mut column.reader.chunk.pages.window,
+        )
+    }
+
+    fn advance(&mut self) -> Result<Event, Halt> {
         loop {
-            let event = match self.state {
+            match self.state {
+                State::Explain => {
+                    self.selector.explain(&mut self.explanation, &mut self.context)?;
+                    self.state = State::Done;
+                }
                 State::Start => {
                     self.state = State::Select;
-                    Some(Event::Schema)
+                    return Ok(Event::Schema);
                 }
                 State::Select => self.select()?,
                 State::Fill => self.fill()?,
-                State::Send { id, rows } => self.send(id, rows)?,
+                State::Send { id, rows } => return Ok(self.send(id, rows)?),
                 State::Sent => {
                     self.batcher.columns.iter_mut().for_each(|column| column.drop_batch());
                     self.state = State::Select;
-                    None
                 }
-                State::Done => Some(Event::Done),
-            };
-            if let Some(event) = event {
-                return Ok(event);
+                State::Done => return Ok(Event::Done),
             }
         }
     }
 
-    fn select(&mut self) -> Result<Option<Event>, Failure> {
+    fn select(&mut self) -> Result<(), Halt> {
         if self.rows_left == 0 {
-            let groups = &self.file.footer.row_groups;
-            let first = self.row_group.map_or(0, |index| index + 1);
-            self.row_group = (first..groups.len()).find(|&index| groups[index].rows > 0);
-            let Some(index) = self.row_group else {
-                self.finish();
-                return Ok(None);
+            let previous = self.row_group();
+            self.span = self.selector.next(&mut self.context)?;
+            let Some(span) = &self.span else {
+                if self.has_sent_rows {
+                    self.batcher.columns.iter_mut().for_each(|column| column.release_merged());
+                }
+                self.state = State::Send { id: 0, rows: None };
+                return Ok(());
             };
-            self.batcher.start_row_group(&self.file, index)?;
-            self.selection = Selection::all(0..groups[index].rows);
-            self.rows_left = self.selection.count();
+            if previous != Some(span.candidate.row_group) {
+                self.batcher.start_row_group(&self.file, &span.candidate)?;
+            }
+            self.rows_left = span.selection.count();
         }
         self.batcher.start_batch(self.rows_left);
         self.state = State::Fill;
-        Ok(None)
+        Ok(())
     }
 
-    fn finish(&mut self) {
-        if self.rows_sent > 0 {
-            self.batcher.columns.iter_mut().for_each(|column| column.release_merged());
-        }
-        self.state = State::Send { id: 0, rows: None };
-    }
-
-    fn fill(&mut self) -> Result<Option<Event>, Failure> {
-        let rows = match self.batcher.fill(&self.selection, &mut self.context) {
-            Ok(rows) => rows,
-            Err(Stop::Need) => return Ok(Some(Event::Need)),
-            Err(Stop::Failed(error)) => {
-                let column = self.batcher.current();
-                let offset = Some(column.reader.pages.header_position());
-                return Err(Failure { offset, ..Failure::in_column(error, column.index) });
-            }
-        };
+    fn fill(&mut self) -> Result<(), Halt> {
+        let Some(span) = &self.span else { return Ok(()) };
+        let rows = self.batcher.fill(&span.selection, &mut self.context).map_err(|stop| {
+            let column = self.batcher.current();
+            Halt::of_reader(stop, &column.reader, column.index, span.candidate.row_group)
+        })?;
         for column in &mut self.batcher.columns {
             column
                 .close_batch(rows, &self.file.limits)
                 .map_err(|error| Failure::in_column(error, column.index))?;
         }
         self.rows_left -= rows;
-        self.rows_sent += rows as u64;
+        self.has_sent_rows = true;
         self.state = State::Send { id: 0, rows: Some(rows) };
-        Ok(None)
+        Ok(())
     }
 
-    fn send(&mut self, first_id: usize, rows: Option<usize>) -> Result<Option<Event>, Failure> {
+    fn send(&mut self, first_id: usize, rows: Option<usize>) -> Result<Event, Failure> {
         for id in first_id..self.dictionaries.len() {
             let column = &mut self.batcher.columns[self.dictionaries[id]];
             if column.close_dictionary().map_err(|error| Failure::in_column(error, column.index))? {
                 self.state = State::Send { id: id + 1, rows };
-                return Ok(Some(Event::Dictionary(id)));
+                return Ok(Event::Dictionary(id));
             }
         }
         self.state = if rows.is_some() { State::Sent } else { State::Done };
-        Ok(rows.map(Event::Batch))
+        Ok(rows.map_or(Event::Done, Event::Batch))
     }
 
     fn describe(&mut self, event: Event) -> Result<Step<'_>, Failure> {
         let mut body = Body::default();
         Ok(match event {
-            Event::Need => Step::Need(self.batcher.current().reader.pages.window.need()),
+            Event::Need => Step::Need(self.needing().1.need()),
             Event::Schema => {
                 Step::Schema(Message::schema(&self.fields, &self.file.schema.metadata))
             }

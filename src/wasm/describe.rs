@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::filter::{Key, Trust};
 use crate::format::text;
 use crate::plan::File;
+use crate::scan::Explanation;
 use crate::schema::{Field, Kind};
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -166,4 +167,39 @@ pub fn column_chunks(file: &File, row_group: usize) -> Result<JsValue> {
         })
     };
     Ok(to_js(&(0..file.footer.chunk_count(row_group)).map(describe).collect::<Result<Vec<_>>>()?))
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PlanInfo {
+    ranges: Vec<RangeInfo>,
+    row_groups: Vec<PrunedInfo>,
+}
+
+#[derive(Serialize)]
+struct RangeInfo {
+    start: f64,
+    end: f64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PrunedInfo {
+    index: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pruned_by: Option<&'static str>,
+    candidate_rows: f64,
+}
+
+pub fn explanation(explanation: &Explanation) -> JsValue {
+    let ranges = explanation
+        .ranges
+        .iter()
+        .map(|it| RangeInfo { start: it.start as f64, end: it.end as f64 });
+    let row_groups = explanation.row_groups.iter().map(|&(index, pruned_by, rows)| PrunedInfo {
+        index: index as f64,
+        pruned_by,
+        candidate_rows: rows as f64,
+    });
+    to_js(&PlanInfo { ranges: ranges.collect(), row_groups: row_groups.collect() })
 }

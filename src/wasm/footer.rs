@@ -34,6 +34,11 @@ impl Footer {
         self.0.rows() as f64
     }
 
+    #[wasm_bindgen(js_name = rowGroupCount)]
+    pub fn row_group_count(&self) -> usize {
+        self.0.footer.row_groups.len()
+    }
+
     pub fn schema(&self) -> JsValue {
         describe::schema(&self.0)
     }
@@ -48,6 +53,9 @@ impl Footer {
     }
 
     pub fn scan(&self, options: &JsScanOptions) -> Result<Scan, JsValue> {
-        Scan::start(&self.0, &options.into())
+        options
+            .try_into()
+            .and_then(|options| Scan::start(&self.0, &options))
+            .map_err(|error| throw(error, None))
     }
 }

@@ -1,5 +1,7 @@
 //! Options arrive checked, so getters do. A deserializer would bring its error texts along.
 
+use crate::error::Error;
+use crate::filter::Filter;
 use crate::format::TimeUnit;
 use crate::limits::Limits;
 use crate::plan::{DecimalAs, Dictionaries, Projection};
@@ -25,6 +27,20 @@ extern "C" {
     fn dictionary(this: &JsScanOptions) -> Option<Vec<usize>>;
     #[wasm_bindgen(method, getter, js_name = allDictionaries)]
     fn all_dictionaries(this: &JsScanOptions) -> bool;
+    #[wasm_bindgen(method, getter)]
+    fn filter(this: &JsScanOptions) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method, getter)]
+    fn offset(this: &JsScanOptions) -> f64;
+    #[wasm_bindgen(method, getter)]
+    fn limit(this: &JsScanOptions) -> f64;
+    #[wasm_bindgen(method, getter, js_name = rowGroups)]
+    fn row_groups(this: &JsScanOptions) -> Option<Vec<usize>>;
+    #[wasm_bindgen(method, getter)]
+    fn pruning(this: &JsScanOptions) -> bool;
+    #[wasm_bindgen(method, getter)]
+    fn prefetch(this: &JsScanOptions) -> bool;
+    #[wasm_bindgen(method, getter)]
+    fn explain(this: &JsScanOptions) -> bool;
     #[wasm_bindgen(method, getter, js_name = batchSize)]
     fn batch_size(this: &JsScanOptions) -> usize;
     #[wasm_bindgen(method, getter, js_name = mergeDictionaries)]
@@ -54,8 +70,10 @@ impl From<&JsLimits> for Limits {
     }
 }
 
-impl From<&JsScanOptions> for ScanOptions {
-    fn from(options: &JsScanOptions) -> Self {
+impl TryFrom<&JsScanOptions> for ScanOptions {
+    type Error = Error;
+
+    fn try_from(options: &JsScanOptions) -> Result<Self, Error> {
         let projection = Projection {
             columns: options.columns(),
             dictionaries: match options.dictionary() {
@@ -76,11 +94,18 @@ impl From<&JsScanOptions> for ScanOptions {
             },
             binary_as_string: options.binary_as_string(),
         };
-        Self {
+        Ok(Self {
             projection,
+            filter: options.filter().map(|bytes| Filter::decode(&bytes)).transpose()?,
+            offset: options.offset() as u64,
+            limit: options.limit() as u64,
+            row_groups: options.row_groups(),
+            pruning: options.pruning(),
             batch_size: options.batch_size(),
             merge_seed: options.merge_dictionaries().then(|| options.hash_seed().into()),
             verify_checksums: options.verify_checksums(),
-        }
+            prefetch: options.prefetch(),
+            explain: options.explain(),
+        })
     }
 }

@@ -1,10 +1,12 @@
 //! A scan whose steps are numbers and addresses, so that JavaScript copies each byte once, straight
 //! from or to wasm memory.
 
+use super::describe;
 use super::failure::throw;
+use crate::error::Error;
 use crate::page::Need;
 use crate::plan::File;
-use crate::scan::{self, ScanOptions, Step};
+use crate::scan::{self, Lane, ScanOptions, Step};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use wasm_bindgen::prelude::*;
@@ -23,8 +25,8 @@ pub struct Scan {
 }
 
 impl Scan {
-    pub(super) fn start(file: &Rc<File>, options: &ScanOptions) -> Result<Self, JsValue> {
-        let scan = scan::Scan::new(file.clone(), options).map_err(|error| throw(error, None))?;
+    pub(super) fn start(file: &Rc<File>, options: &ScanOptions) -> Result<Self, Error> {
+        let scan = scan::Scan::new(file.clone(), options)?;
         Ok(Self {
             scan,
             file: file.clone(),
@@ -93,9 +95,28 @@ impl Scan {
         self.number
     }
 
-    #[wasm_bindgen(js_name = fractionDone)]
-    pub fn fraction_done(&self) -> f64 {
-        self.scan.fraction_done()
+    /// The lane of the last need, and then the lane, start and end of each new hint.
+    #[wasm_bindgen(js_name = takeHints)]
+    pub fn take_hints(&mut self, has_need: bool) -> Vec<f64> {
+        let flatten = |lane: Lane| {
+            [(lane.stage as u8).into(), lane.epoch as f64, lane.column.map_or(-1.0, |it| it as f64)]
+        };
+        let mut numbers =
+            Vec::from(flatten(if has_need { self.scan.lane() } else { Lane::default() }));
+        for (lane, bytes) in self.scan.take_hints() {
+            numbers.extend(flatten(lane));
+            numbers.extend([bytes.start as f64, bytes.end as f64]);
+        }
+        numbers
+    }
+
+    pub fn explanation(&self) -> JsValue {
+        describe::explanation(self.scan.explanation())
+    }
+
+    #[wasm_bindgen(js_name = storedBytes)]
+    pub fn stored_bytes(&self, row_group: usize) -> f64 {
+        self.scan.stored_bytes(row_group) as f64
     }
 
     #[wasm_bindgen(js_name = totalRows)]

@@ -6,7 +6,6 @@ mod number;
 use crate::buffer::{Bitmap, Layout, Values};
 use crate::error::Result;
 use crate::format::{PhysicalType, TimeUnit};
-use crate::kernel;
 use crate::schema::{DataType, Leaf};
 use alloc::vec::Vec;
 use decimal::{Decimals, Target};
@@ -63,10 +62,11 @@ impl Converter {
     pub(super) fn convert(&mut self, values: &Values) -> Result<()> {
         let out = &mut self.converted;
         out.clear();
+        self.packed.clear();
         match self.conversion {
             Conversion::None | Conversion::Discard => Ok(()),
             Conversion::CheckTime(unit) => number::check_times(values, unit),
-            Conversion::PackBooleans => pack_booleans(values.data(), &mut self.packed),
+            Conversion::PackBooleans => self.packed.push_flags(values.data()),
             Conversion::Narrow => number::narrow(values, out),
             Conversion::Int64ToFloat { is_signed } => {
                 number::int64_to_float(values, is_signed, out)
@@ -102,13 +102,4 @@ impl Converter {
         }
         buffers.push(values.data());
     }
-}
-
-fn pack_booleans(bytes: &[u8], out: &mut Bitmap) -> Result<()> {
-    out.clear();
-    bytes.chunks(64).try_for_each(|group| {
-        let mut word = [0];
-        kernel::mask_at_least(group, 1, &mut word);
-        out.push_word(word[0], group.len())
-    })
 }

@@ -1,0 +1,66 @@
+use super::{Bounds, Node, Test};
+
+/// How many of some rows match. The order makes AND the least verdict, and OR the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    None,
+    /// Or it is not known.
+    Some,
+    All,
+}
+
+impl Verdict {
+    pub fn of(matches: bool) -> Self {
+        if matches { Self::All } else { Self::None }
+    }
+
+    /// Of these rows and others together.
+    fn join(self, other: Self) -> Self {
+        if self == other { self } else { Self::Some }
+    }
+}
+
+impl Test {
+    pub fn judge(&self, bounds: &Bounds, rows: usize) -> Verdict {
+        if bounds.may_have_null && bounds.null_count == Some(rows as u64) {
+            return Verdict::of(self.matches_null);
+        }
+        let lowest = bounds.min.map_or(0, |min| self.rank(&min));
+        let highest = bounds.max.map_or(self.edges.len(), |max| self.rank(&max));
+        let mut verdict =
+            if lowest == highest { Verdict::of(self.matches_rank(lowest)) } else { Verdict::Some };
+        if bounds.may_have_nan {
+            verdict = verdict.join(Verdict::of(self.matches_nan));
+        }
+        if bounds.may_have_null {
+            verdict = verdict.join(Verdict::of(self.matches_null));
+        }
+        verdict
+    }
+}
+
+impl Node {
+    /// `tests` has the verdict of each test.
+    pub fn judge(&self, tests: &[Verdict]) -> Verdict {
+        match self {
+            Self::All(children) => {
+                children.iter().map(|it| it.judge(tests)).min().unwrap_or(Verdict::All)
+            }
+            Self::Any(children) => {
+                children.iter().map(|it| it.judge(tests)).max().unwrap_or(Verdict::None)
+            }
+            Self::Test(test) => tests[*test],
+        }
+    }
+
+    /// Visits the tests that are undecided and on which the outcome depends.
+    pub fn visit_open_tests(&self, tests: &[Verdict], visit: &mut dyn FnMut(usize)) {
+        match self {
+            _ if self.judge(tests) != Verdict::Some => {}
+            Self::All(children) | Self::Any(children) => {
+                children.iter().for_each(|child| child.visit_open_tests(tests, visit));
+            }
+            Self::Test(test) => visit(*test),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The two halves of the page index: where each data page lies, and its bounds.
+
+use super::Statistics;
+use crate::buffer::try_push;
+use crate::error::{Result, corrupt, ensure};
+use crate::thrift::{Reader, Wire};
+use alloc::vec::Vec;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PageLocation {
+    pub offset: u64,
+    /// Within the row group.
+    pub first_row: usize,
+}
+
+/// Reads an OffsetIndex. A page's size is not needed, since the next page starts where it ends.
+pub fn read_locations(bytes: &[u8]) -> Result<Vec<PageLocation>> {
+    let reader = &mut Reader::new(bytes, 0);
+    let mut locations = Vec::new();
+    let mut id = 0;
+    while let Some(wire) = reader.field(&mut id)? {
+        match (id, wire) {
+            (1, Wire::List) => {
+                for _ in 0..reader.list(Wire::Struct)? {
+                    try_push(&mut locations, read_location(reader)?)?;
+                }
+            }
+            _ => reader.skip(wire)?,
+        }
+    }
+    Ok(locations)
+}
+
+fn read_location(reader: &mut Reader) -> Result<PageLocation> {
+    let mut location = PageLocation::default();
+    let mut id = 0;
+    while let Some(wire) = reader.field(&mut id)? {
+        match (id, wire) {
+            (1, Wire::Int) => location.offset = reader.long_size()?,
+            (3, Wire::Int) => location.first_row = reader.size()?,
+            _ => reader.skip(wire)?,
+        }
+    }
+    ensure!(location.offset > 0, "A page location has no offset.");
+    Ok(location)
+}
+
+/// A ColumnIndex, as a cursor into each of its parallel lists.
+pub struct ColumnIndex<'a> {
+    null_pages: Reader<'a>,
+    mins: Reader<'a>,
+    maxes: Reader<'a>,
+    null_counts: Option<Reader<'a>>,
+    nan_counts: Option<Reader<'a>>,
+}
+
+impl<'a> ColumnIndex<'a> {
+    /// Fails unless every list has an entry for each of `pages`.
+    pub fn parse(bytes: &'a [u8], pages: usize) -> Result<Self> {
+        let mut reader = Reader::new(bytes, 0);
+        let mut lists = [None; 9];
+        let mut id = 0;
+        while let Some(wire) = reader.field(&mut id)? {
+            let element = match (id, wire) {
+                (1, Wire::List) => Some(Wire::Byte),
+                (2 | 3, Wire::List) => Some(Wire::Binary),
+                (5 | 8, Wire::List) => Some(Wire::Int),
+                _ => None,
+            };
+            if let Some(element) = element {
+                let list = lists[id as usize].insert(reader);
+                ensure!(
+                    list.list(element)? == pages,
+                    "A column index has lists of unequal length."
+                );
+            }
+            reader.skip(wire)?;
+        }
+        let [_, Some(null_pages), Some(mins), Some(maxes), _, null_counts, _, _, nan_counts] =
+            lists
+        else {
+            return Err(corrupt!("A column index lacks its bounds."));
+        };
+        Ok(Self { null_pages, mins, maxes, null_counts, nan_counts })
+    }
+
+    /// Whether the next page is said to be all null, and its statistics. A negative count fails.
+    pub fn next_page(&mut self) -> Result<(bool, Statistics<'a>)> {
+        let statistics = Statistics {
+            min: Some(self.mins.binary()?),
+            max: Some(self.maxes.binary()?),
+            null_count: self.null_counts.as_mut().map(Reader::long_size).transpose()?,
+            nan_count: self.nan_counts.as_mut().map(Reader::long_size).transpose()?,
+            ..Statistics::default()
+        };
+        Ok((self.null_pages.byte()? == 1, statistics))
+    }
+}
