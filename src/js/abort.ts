@@ -12,3 +12,11 @@ export function raceAbort<T>(work: Promise<T>, signal: AbortSignal | undefined):
 export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw signal.reason
 }
+
+export function sleep(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
+  let timer: ReturnType<typeof setTimeout>
+  const elapsed = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, milliseconds)
+  })
+  return raceAbort(elapsed, signal).finally(() => clearTimeout(timer))
+}

@@ -15,6 +15,16 @@ export function allocateBytes(length: number): Bytes {
   }
 }
 
+export function joinBytes(parts: readonly Uint8Array[]): Bytes {
+  const joined = allocateBytes(parts.reduce((sum, { length }) => sum + length, 0))
+  let offset = 0
+  for (const part of parts) {
+    joined.set(part, offset)
+    offset += part.length
+  }
+  return joined
+}
+
 /** A plain view on any buffer or view (Node's `Buffer` changes what `slice` means). */
 export function viewBytes(value: unknown): Uint8Array | undefined {
   // A detached buffer has no length, and throws when viewed.

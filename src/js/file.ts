@@ -1,11 +1,12 @@
-import { throwIfAborted } from './abort.js'
 import { ParquetError } from './error.js'
-import { checkOptions, rejectValue, unsupported } from './options/check.js'
+import { checkOptions } from './options/check.js'
 import { COUNT_RULES, READ_RULES } from './options/rules.js'
 import { BatchIterator } from './output/batches.js'
 import { streamMessages } from './output/stream.js'
+import { countRows, explainRead } from './output/summaries.js'
 import { readWhole } from './output/whole.js'
-import type { Driver, Sink } from './scan/driver.js'
+import type { Driver } from './scan/driver.js'
+import type { Sink } from './scan/sink.js'
 import { startScan, type Table } from './scan/start.js'
 import type {
   Bytes,
@@ -24,14 +25,16 @@ const dispose: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.disp
 export class OpenFile implements ParquetFile {
   readonly numRows: number
   readonly #footer: Table['footer']
-  readonly #byteLength: number
+  readonly #source: Pick<Metadata, 'byteLength' | 'downloaded'> = {}
   #table: Table | undefined
   #metadata: Metadata | undefined
 
   constructor(table: Table) {
     this.#table = table
     this.#footer = table.footer
-    this.#byteLength = table.input.byteLength
+    const { byteLength, isDownloaded } = table.input
+    if (byteLength !== undefined) this.#source.byteLength = byteLength
+    if (isDownloaded) this.#source.downloaded = true
     this.numRows = table.footer.numRows()
   }
 
@@ -40,23 +43,18 @@ export class OpenFile implements ParquetFile {
   }
 
   get metadata(): Metadata {
-    this.#metadata ??= { byteLength: this.#byteLength, ...this.#footer.metadata() }
+    this.#metadata ??= { ...this.#source, ...this.#footer.metadata() }
     return this.#metadata
   }
 
   columnChunks(rowGroup: number): ColumnChunk[] {
     const { footer } = this.#open()
-    const count = this.metadata.rowGroups.length
-    if (!Number.isInteger(rowGroup) || rowGroup < 0 || rowGroup >= count) {
-      rejectValue('rowGroup', `an index below ${count}, the number of row groups`, rowGroup)
-    }
+    footer.checkRowGroup(rowGroup, 'rowGroup')
     return footer.columnChunks(rowGroup)
   }
 
   async count(options?: CountOptions): Promise<number> {
-    this.#open()
-    throwIfAborted(checkOptions<CountOptions>(options, COUNT_RULES).signal)
-    return this.numRows
+    return countRows(this.#open(), checkOptions<CountOptions>(options, COUNT_RULES))
   }
 
   async read(options?: ReadOptions): Promise<Bytes> {
@@ -71,9 +69,8 @@ export class OpenFile implements ParquetFile {
     return streamMessages((sink) => this.#startScan(options, sink))
   }
 
-  async explain(_options?: ReadOptions): Promise<Plan> {
-    this.#open()
-    throw unsupported('explain()')
+  async explain(options?: ReadOptions): Promise<Plan> {
+    return explainRead(this.#open(), checkOptions<ReadOptions>(options, READ_RULES))
   }
 
   close(): void {

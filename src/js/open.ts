@@ -1,5 +1,6 @@
 import { raceAbort, throwIfAborted } from './abort.js'
 import type { Engine } from './engine/engine.js'
+import { RangeCache } from './fetching/cache.js'
 import { OpenFile } from './file.js'
 import { Footer } from './footer/footer.js'
 import { fetchFooter, fetchFooterSync } from './footer/locate.js'
@@ -16,7 +17,8 @@ export async function openFile(
   source: unknown,
   given: unknown,
 ): Promise<ParquetFile> {
-  return new OpenFile(await openTable(engine, source, checkOptions<OpenOptions>(given, OPEN_RULES)))
+  const table = await openTable(engine, source, checkOptions<OpenOptions>(given, OPEN_RULES))
+  return new OpenFile({ ...table, traffic: undefined })
 }
 
 export async function readFile(engine: Engine, source: unknown, given: unknown): Promise<Bytes> {
@@ -31,10 +33,16 @@ export async function readFile(engine: Engine, source: unknown, given: unknown):
 
 export function readFileSync(engine: Engine, source: unknown, given: unknown): Bytes {
   const options = checkOptions<Pick<OpenOptions, 'limits'> & ReadOptions>(given, SYNC_RULES)
+  const { signal } = options
   const limits = resolveLimits(options.limits)
-  throwIfAborted(options.signal)
+  throwIfAborted(signal)
   const input = openInputSync(source, engine.runtime())
-  const footer = new Footer(engine, fetchFooterSync(input, limits.footerBytes), limits)
+  const traffic = { bytes: 0, requests: 0 }
+  const footer = new Footer(
+    engine,
+    fetchFooterSync(input, limits.footerBytes, { signal, traffic }),
+    limits,
+  )
   try {
     return readWholeSync({ input, footer, limits }, options)
   } finally {
@@ -46,8 +54,23 @@ async function openTable(engine: Engine, source: unknown, options: OpenOptions):
   const { signal } = options
   const limits = resolveLimits(options.limits)
   throwIfAborted(signal)
-  const input = openInput(source)
-  const both = Promise.all([fetchFooter(input, limits.footerBytes, signal), engine.load()])
+  const input = openInput(source, options)
+  const traffic = { bytes: 0, requests: 0 }
+  const both = Promise.all([
+    fetchFooter(input, limits.footerBytes, { signal, traffic }),
+    engine.load(),
+  ])
   const [stored] = await raceAbort(both, signal)
-  return { input, footer: new Footer(engine, stored, limits), limits }
+  const cache = input.isSlow ? new RangeCache(input, options.concurrency) : undefined
+  const { tail, bytes, start } = stored
+  // What came before the footer: often the page index, or all of a small file.
+  const spare = tail.subarray(0, bytes.byteOffset - tail.byteOffset)
+  if (start !== undefined && spare.length > 0) cache?.keepTail(start - spare.length, spare)
+  return {
+    input,
+    cache,
+    footer: new Footer(engine, stored, limits),
+    limits,
+    traffic: input.readTail && traffic,
+  }
 }

@@ -45,9 +45,13 @@ export interface ParquetFile extends Disposable {
 export interface ReadOptions {
   /** Names in output order; `'user.id'` selects a nested field. Default: all. */
   columns?: readonly string[] | undefined
+  /** Exact, with SQL's rules for null. Its columns need not be selected. */
   filter?: Filter | undefined
+  /** Rows to skip, counted after the filter. */
   offset?: number | undefined
+  /** Most rows to read, counted after the filter. */
   limit?: number | undefined
+  /** Indexes, read in file order and each once. Default: all. */
   rowGroups?: readonly number[] | undefined
   /** Most rows per batch. Default: 65,536. */
   batchSize?: number | undefined
@@ -66,7 +70,7 @@ export interface ReadOptions {
   /** `false` ignores statistics and Bloom filters. Default: `true`. */
   pruning?: boolean | undefined
   signal?: AbortSignal | undefined
-  /** Called after each batch. */
+  /** Called after each batch, and as bytes arrive. */
   onProgress?: ((progress: Progress) => void) | undefined
 }
 
@@ -129,6 +133,8 @@ export interface Field {
 export interface Metadata {
   /** The size of the file. CORS can hide it. */
   byteLength?: number
+  /** Set if the server ignored ranges, so that the whole file was downloaded and is held. */
+  downloaded?: true
   createdBy?: string
   keyValue: Map<string, string | null>
   rowGroups: {
@@ -158,7 +164,7 @@ export interface Progress {
   /** Bytes that this read has taken from the source. */
   bytes: number
   totalBytes?: number
-  /** Ranges that this read has asked of the source. */
+  /** Requests that this read has made of the source. */
   requests: number
 }
 

@@ -1,7 +1,7 @@
 // What src/wasm exports, with the types that wasm-bindgen leaves as `any`.
 
 import type { ErrorCode } from '../error.js'
-import type { ColumnChunk, Field, Metadata } from '../types.js'
+import type { ColumnChunk, Field, Metadata, Plan } from '../types.js'
 
 export interface Glue {
   imports: WebAssembly.Imports
@@ -22,6 +22,7 @@ export interface WasmLimits {
 
 export interface WasmFooter {
   numRows(): number
+  rowGroupCount(): number
   schema(): Field[]
   metadata(): Metadata
   columnChunks(rowGroup: number): WasmColumnChunk[]
@@ -35,18 +36,32 @@ export interface WasmColumnChunk extends ColumnChunk {
 }
 
 /** Fields are named by id: their index in a pre-order walk of the schema. */
-export interface WasmScanOptions {
+export interface WasmReadOptions {
   columns?: number[]
   dictionary?: number[]
   allDictionaries?: boolean
   batchSize: number
-  mergeDictionaries: boolean
+  /** See filter/encode.ts. */
+  filter?: Uint8Array
+  offset: number
+  limit: number
+  /** Rising. */
+  rowGroups?: number[]
+  pruning: boolean
   hashSeed: number
   decimal: 'decimal' | 'float64' | 'string'
   int64: 'int64' | 'float64'
   int96: 'ms' | 'us' | 'ns'
   binaryAsString: boolean
   verifyChecksums: boolean
+}
+
+export interface WasmScanOptions extends WasmReadOptions {
+  mergeDictionaries: boolean
+  /** Whether to plan ahead and give hints. */
+  prefetch: boolean
+  /** Whether to end after pruning, with an explanation. */
+  explain: boolean
 }
 
 export const STEP_NEED = 0
@@ -67,7 +82,12 @@ export interface WasmScan {
   segments(): number
   dictionaryIndex(): number
   batchRows(): number
-  fractionDone(): number
+  /** The current Need's lane, if there is one, and then the lane and range of each new hint. */
+  takeHints(hasNeed: boolean): Float64Array
+  /** Its ranges are in no order, and it lists only the chosen row groups. */
+  explanation(): Plan
+  /** The size of the output columns in a row group. */
+  storedBytes(rowGroup: number): number
   totalRows(): number | undefined
   free(): void
 }

@@ -4,8 +4,13 @@ import { hintNearest } from '../options/hint.js'
 import type { Field } from '../types.js'
 
 /** A field with the id that wasm knows it by. Unlike a `Field`, it never reaches the user. */
-export interface Column extends Pick<Field, 'name' | 'type'> {
+export interface Column {
   id: number
+  name: string
+  /** A dictionary has the type of its entries. */
+  type: string
+  /** Whether it is a list or a map, or lies inside one. */
+  isRepeated: boolean
   physicalType: string | undefined
   logicalType: string | undefined
   children: Column[]
@@ -20,24 +25,26 @@ export class ColumnIndex {
 
   constructor(fields: Field[]) {
     let nextId = 0
-    const number = ({ name, type, physicalType, logicalType, children }: Field): Column => {
-      const column = {
-        id: nextId++,
-        name,
-        type,
-        physicalType,
-        logicalType,
-        children: children.map(number),
-      }
+    const number = (field: Field, isInList: boolean): Column => {
+      const { name, physicalType, logicalType } = field
+      const type = valueType(field)
+      const isRepeated = isInList || (physicalType === undefined && type !== 'struct')
+      const id = nextId++
+      const children = field.children.map((child) => number(child, isRepeated))
+      const column = { id, name, type, isRepeated, physicalType, logicalType, children }
       if (physicalType !== undefined) this.leaves.push(column)
       return column
     }
-    this.#roots = fields.map(number)
+    this.#roots = fields.map((field) => number(field, false))
     for (const root of this.#roots) {
       const namesakes = this.#rootsByName.get(root.name)
       if (namesakes) namesakes.push(root)
       else this.#rootsByName.set(root.name, [root])
     }
+  }
+
+  has(path: string): boolean {
+    return findAmong(this.#roots, path).length > 0
   }
 
   /** Every column that a path names: at least one. */
@@ -49,6 +56,10 @@ export class ColumnIndex {
       column: path,
     })
   }
+}
+
+function valueType({ type }: Field): string {
+  return type.startsWith('dictionary<') ? type.slice('dictionary<'.length, -1) : type
 }
 
 /** Names may hold dots, so an exact name wins, and otherwise every split is tried. */

@@ -2,6 +2,7 @@ import type { WasmFooter, WasmLimits, WasmScan, WasmScanOptions } from '../engin
 import type { Engine } from '../engine/engine.js'
 import type { Runtime } from '../engine/runtime.js'
 import { ParquetError } from '../error.js'
+import { rejectValue } from '../options/check.js'
 import type { ColumnChunk, Field, Metadata } from '../types.js'
 import { ColumnIndex } from './columns.js'
 import { decodeBound } from './keys.js'
@@ -11,10 +12,11 @@ import type { StoredFooter } from './locate.js'
 export class Footer {
   readonly #engine: Engine
   readonly #limits: WasmLimits
-  readonly #start: number
+  readonly #start: number | undefined
   #bytes: Uint8Array
   #parsed: { runtime: Runtime; footer: WasmFooter } | undefined
   #detached = false
+  #rowGroupCount: number | undefined
   #schema: { fields: Field[]; columns: ColumnIndex } | undefined
 
   constructor(engine: Engine, stored: StoredFooter, { pageBytes, outputBytes, depth }: WasmLimits) {
@@ -26,6 +28,18 @@ export class Footer {
 
   numRows(): number {
     return this.#use((footer) => footer.numRows())
+  }
+
+  rowGroupCount(): number {
+    this.#rowGroupCount ??= this.#use((footer) => footer.rowGroupCount())
+    return this.#rowGroupCount
+  }
+
+  checkRowGroup(index: number, name: string): void {
+    const count = this.rowGroupCount()
+    if (!Number.isInteger(index) || index < 0 || index >= count) {
+      rejectValue(name, `an index below ${count}, the number of row groups`, index)
+    }
   }
 
   /** `columns` is made before anyone can reorder `fields`. */

@@ -6,18 +6,37 @@ import type { Literal } from '../types.js'
 import type { Column } from './columns.js'
 
 const BIAS = 1n << 255n
-const NANOS_PER_MILLI = 1_000_000n
+export const NANOS_PER_MILLI = 1_000_000n
 const NANOS_PER_UNIT: Record<string, bigint> = {
   s: 1_000_000_000n,
   ms: NANOS_PER_MILLI,
   us: 1000n,
   ns: 1n,
 }
-const NANOS_PER_DAY = 86_400_000_000_000n
+export const NANOS_PER_DAY = 86_400_000_000_000n
+
+export function nanosPerUnit(type: string): bigint {
+  return NANOS_PER_UNIT[/\[(\w+)/.exec(type)?.[1] ?? ''] ?? 1n
+}
+
+export function decimalScale(type: string): number {
+  return Number(/(\d+)\)/.exec(type)?.[1])
+}
+
+/** An ordinal too large for a key lies beyond every value, and so does the key it gets. */
+export function encodeOrdinal(ordinal: bigint): number[] {
+  const biased = ordinal < -BIAS ? 0n : ordinal >= BIAS ? 2n * BIAS - 1n : ordinal + BIAS
+  return Array.from({ length: 32 }, (_, at) => Number((biased >> BigInt(248 - 8 * at)) & 255n))
+}
+
+export function floatOrdinal(value: number): bigint {
+  const magnitude = new BigInt64Array(Float64Array.of(Math.abs(value)).buffer)[0] as bigint
+  return value < 0 ? -magnitude : magnitude
+}
 
 /** The literal that a filter would take for a bound. Any rounding is outwards. */
 export function decodeBound(key: Uint8Array, column: Column, side: 'min' | 'max'): Literal {
-  const type = /^dictionary<(.*)>$/s.exec(column.type)?.[1] ?? column.type
+  const { type } = column
   if (type === 'utf8') return decodeText(key)
   if (/^(fixed_size_)?binary/.test(type))
     return column.logicalType === 'UUID' ? formatUuid(key) : key
@@ -25,10 +44,10 @@ export function decodeBound(key: Uint8Array, column: Column, side: 'min' | 'max'
   const integer = BigInt(`0x${formatHex(key)}`) - BIAS
   if (type.startsWith('bool')) return integer !== 0n
   if (type.startsWith('float')) return decodeFloat(integer)
-  if (type.startsWith('decimal')) return formatDecimal(integer, Number(/(-?\d+)\)/.exec(type)?.[1]))
+  if (type.startsWith('decimal')) return formatDecimal(integer, decimalScale(type))
   if (type.startsWith('date')) return roundToDate(integer * NANOS_PER_DAY, side) ?? integer
   if (type.startsWith('timestamp')) {
-    const unit = NANOS_PER_UNIT[/\[(\w+)/.exec(type)?.[1] ?? ''] ?? 1n
+    const unit = nanosPerUnit(type)
     const nanos = column.physicalType === 'INT96' ? integer : integer * unit
     return roundToDate(nanos, side) ?? divideOutwards(nanos, unit, side)
   }
@@ -68,8 +87,6 @@ function decodeFloat(integer: bigint): number {
 }
 
 function formatDecimal(unscaled: bigint, scale: number): string {
-  // No valid scale is this far out, and the zeros would be as many as the file claims.
-  if (scale < 0 || scale > 76) return `${unscaled}e${-scale}`
   if (scale === 0) return String(unscaled)
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0')
   return `${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`
@@ -80,7 +97,8 @@ function roundToDate(nanos: bigint, side: 'min' | 'max'): Date | undefined {
   return Number.isNaN(date.getTime()) ? undefined : date
 }
 
-function divideOutwards(value: bigint, divisor: bigint, side: 'min' | 'max'): bigint {
+/** Rounds down for a `min`, and up for a `max`. */
+export function divideOutwards(value: bigint, divisor: bigint, side: 'min' | 'max'): bigint {
   const quotient = value / divisor
   const rest = value % divisor
   if (side === 'min') return rest < 0n ? quotient - 1n : quotient

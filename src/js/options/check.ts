@@ -37,10 +37,3 @@ export function rejectValue(name: string, expected: string, found: unknown): nev
     `${name} must be ${expected}; found ${describeValue(found)}.`,
   )
 }
-
-export function unsupported(feature: string): ParquetError {
-  return new ParquetError(
-    'UNSUPPORTED',
-    `This version does not support ${feature}. Read without it.`,
-  )
-}

@@ -1,5 +1,6 @@
+import { classOf } from '../describe.js'
 import type { CountOptions, OpenOptions, ReadOptions } from '../types.js'
-import { expect, type Rule, type Rules, rejectValue, unsupported } from './check.js'
+import { expect, type Rule, type Rules, rejectValue } from './check.js'
 
 const flag = expect('true or false', (value) => typeof value === 'boolean')
 const callback = expect('a function', (value) => typeof value === 'function')
@@ -8,10 +9,6 @@ const signal = expect('an AbortSignal', (value) => {
   const candidate = value as Partial<AbortSignal> | null
   return typeof candidate?.aborted === 'boolean' && typeof candidate.addEventListener === 'function'
 })
-
-const notBuilt: Rule = (_value, name) => {
-  throw unsupported(`the option ${name}`)
-}
 
 function atLeast(least: number): Rule {
   return expect(
@@ -31,8 +28,8 @@ function checkNames(value: unknown, name: string, expected = 'an array of column
 }
 
 export const COUNT_RULES: Rules<CountOptions> = {
-  filter: notBuilt,
-  rowGroups: notBuilt,
+  filter: expect('an object', (value) => classOf(value) === 'Object'),
+  rowGroups: expect('an array of indexes', Array.isArray),
   pruning: flag,
   signal,
 }
@@ -40,8 +37,10 @@ export const COUNT_RULES: Rules<CountOptions> = {
 export const READ_RULES: Rules<ReadOptions> = {
   columns: checkNames,
   ...COUNT_RULES,
-  offset: notBuilt,
-  limit: notBuilt,
+  offset: atLeast(0),
+  limit(value, name) {
+    if (value !== Number.POSITIVE_INFINITY) atLeast(0)(value, name)
+  },
   batchSize: atLeast(1),
   dictionary(value, name) {
     if (typeof value !== 'boolean')

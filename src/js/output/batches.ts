@@ -1,4 +1,5 @@
-import type { Driver, Sink } from '../scan/driver.js'
+import type { Driver } from '../scan/driver.js'
+import type { Sink } from '../scan/sink.js'
 import type { Bytes } from '../types.js'
 
 type Result = IteratorResult<Bytes[], undefined>
@@ -16,7 +17,7 @@ export class BatchIterator implements AsyncIterableIterator<Bytes[]> {
   constructor(start: (sink: Sink) => Driver) {
     try {
       this.#driver = start({
-        mergesDictionaries: false,
+        kind: 'batches',
         schema: (message) => {
           this.#shared[0] = message.copy()
         },

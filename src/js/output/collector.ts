@@ -1,7 +1,7 @@
 import { allocateBytes } from '../bytes.js'
 import { ParquetError } from '../error.js'
-import type { Sink } from '../scan/driver.js'
 import { END_OF_STREAM, type Message } from '../scan/message.js'
+import type { Sink } from '../scan/sink.js'
 import type { Bytes } from '../types.js'
 import { hasDictionaries } from './schema-message.js'
 
@@ -22,7 +22,7 @@ const TIMES_SEEN = 16
  * The head (schema and dictionaries) is complete only at the end, and goes just before them.
  */
 export class Collector implements Sink {
-  readonly mergesDictionaries = true
+  readonly kind = 'whole'
   readonly #limit: number
   readonly #fileBytes: number
   /** The schema, then the dictionaries by index. */
@@ -51,7 +51,8 @@ export class Collector implements Sink {
     this.#head[1 + index] = message.copy()
   }
 
-  batch(message: Message, fractionDone: number): void {
+  /** With no estimate, each batch gets a slab of its own. */
+  batch(message: Message, _rows: number, fractionDone = 1): void {
     this.#batchBytes += message.length
     this.#checkLimit()
     if (this.#end + message.length + END_OF_STREAM.length > this.#slab.length) {

@@ -1,5 +1,6 @@
-import type { Driver, Sink } from '../scan/driver.js'
+import type { Driver } from '../scan/driver.js'
 import { END_OF_STREAM, type Message } from '../scan/message.js'
+import type { Sink } from '../scan/sink.js'
 import type { Bytes } from '../types.js'
 
 /** One chunk per IPC message, each on a buffer of its own. If `start` throws, the stream fails. */
@@ -13,7 +14,7 @@ export function streamMessages(start: (sink: Sink) => Driver): ReadableStream<By
     {
       start(controller) {
         try {
-          driver = start({ mergesDictionaries: false, schema: keep, dictionary: keep, batch: keep })
+          driver = start({ kind: 'batches', schema: keep, dictionary: keep, batch: keep })
         } catch (error) {
           controller.error(error)
         }

@@ -8,42 +8,45 @@ import {
   type WasmScan,
 } from '../engine/bindings.js'
 import type { Runtime } from '../engine/runtime.js'
-import type { Input } from '../source/input.js'
-import type { Progress, ReadOptions } from '../types.js'
-import { Feeder } from './feeder.js'
+import type { Feeder } from './feeder.js'
 import { Message } from './message.js'
-
-/** Takes a scan's messages. It must copy each before it returns, and call no user code. */
-export interface Sink {
-  /** If so, each dictionary comes once, after the last batch. */
-  readonly mergesDictionaries: boolean
-  schema(message: Message): void
-  /** Replaces the earlier dictionary with this index. */
-  dictionary(message: Message, index: number): void
-  batch(message: Message, fractionDone: number): void
-}
+import type { ProgressMeter } from './progress.js'
+import type { Sink } from './sink.js'
 
 /** How long a read may keep the event loop from timers, input and aborts. */
 const TURN_MILLISECONDS = 25
 
-/** Runs one scan: bytes from an input go in, and messages go out to a sink. */
+/** Ends the reads that their users drop half-way, which the cache and a signal would keep. */
+const dropped = new FinalizationRegistry<() => void>((release) => release())
+
+/** Runs one scan: bytes from a feeder go in, and messages go out to a sink. */
 export class Driver {
   readonly #runtime: Runtime
   readonly #scan: WasmScan
   readonly #feeder: Feeder
   readonly #sink: Sink
-  readonly #options: ReadOptions
+  readonly #meter: ProgressMeter
+  readonly #signal: AbortSignal | undefined
+  readonly #release: () => void
   #turnEnd = performance.now() + TURN_MILLISECONDS
-  #rows = 0
-  #totalRows: number | undefined
   #closed = false
 
-  constructor(runtime: Runtime, scan: WasmScan, input: Input, sink: Sink, options: ReadOptions) {
+  constructor(
+    runtime: Runtime,
+    scan: WasmScan,
+    feeder: Feeder,
+    sink: Sink,
+    meter: ProgressMeter,
+    signal: AbortSignal | undefined,
+  ) {
     this.#runtime = runtime
     this.#scan = scan
-    this.#feeder = new Feeder(runtime, scan, input)
+    this.#feeder = feeder
     this.#sink = sink
-    this.#options = options
+    this.#meter = meter
+    this.#signal = signal
+    this.#release = releaseOnAbort(runtime, scan, feeder, signal)
+    dropped.register(this, this.#release, this)
   }
 
   /**
@@ -51,19 +54,15 @@ export class Driver {
    * promise only if it has to wait. Calls must not overlap. The end or a failure closes the driver.
    */
   advance(): boolean | Promise<boolean> {
-    if (this.#closed) return false
-    try {
-      throwIfAborted(this.#options.signal)
-      const outcome = this.#runtime.guard(this.#run)
-      if (typeof outcome !== 'boolean') return this.#advanceAfter(outcome)
-      if (!outcome) this.close()
-      // A read without rows still reports once.
-      if (outcome || this.#rows === 0) this.#options.onProgress?.(this.#progress())
-      return outcome
-    } catch (error) {
-      this.close()
-      throw error
-    }
+    const outcome = this.#attempt()
+    return typeof outcome === 'boolean' ? outcome : this.#advanceAfter(outcome)
+  }
+
+  async finish(): Promise<void> {
+    let more: boolean | Promise<boolean>
+    do {
+      more = this.advance()
+    } while (typeof more === 'boolean' ? more : await more)
   }
 
   /** Runs to the end without a pause. The input must never return a promise. */
@@ -75,48 +74,61 @@ export class Driver {
   close(): void {
     if (this.#closed) return
     this.#closed = true
-    this.#runtime.free(this.#scan)
+    dropped.unregister(this)
+    this.#release()
   }
 
-  async #advanceAfter(wait: Promise<void>): Promise<boolean> {
+  /** Gives a promise if it must be called again after that. */
+  #attempt(): boolean | Promise<void> {
+    if (this.#closed) return false
     try {
-      await raceAbort(wait, this.#options.signal)
+      throwIfAborted(this.#signal)
+      const outcome = this.#runtime.guard(this.#run)
+      if (outcome === false) this.close()
+      this.#meter.report(outcome === false)
+      return outcome
     } catch (error) {
-      if (this.#closed) return false
       this.close()
       throw error
     }
-    return this.advance()
+  }
+
+  async #advanceAfter(wait: Promise<void>): Promise<boolean> {
+    for (let outcome: boolean | Promise<void> = wait; ; outcome = this.#attempt()) {
+      if (typeof outcome === 'boolean') return outcome
+      // Only an abort rejects, which the next attempt reports.
+      await raceAbort(outcome, this.#signal).catch(() => {})
+    }
   }
 
   /** One synchronous stretch. A field, so that `advance` makes no closure per batch. */
   readonly #run = (): boolean | Promise<void> => {
     const scan = this.#scan
     try {
-      this.#feeder.resume()
       while (performance.now() < this.#turnEnd) {
         const step = scan.step()
         if (step === STEP_NEED) {
           const wait = this.#feeder.feed()
           if (wait) return wait
         } else if (step === STEP_SCHEMA) {
-          this.#totalRows = scan.totalRows()
-          this.#sink.schema(this.#message())
+          this.#sink.schema?.(this.#message())
         } else if (step === STEP_DICTIONARY) {
           const index = scan.dictionaryIndex()
-          this.#sink.dictionary(this.#message(), index)
+          this.#sink.dictionary?.(this.#message(), index)
         } else if (step === STEP_BATCH) {
-          this.#rows += scan.batchRows()
-          const fractionDone = scan.fractionDone()
-          this.#sink.batch(this.#message(), fractionDone)
+          const rows = scan.batchRows()
+          this.#meter.rows += rows
+          this.#feeder.fetchAhead()
+          this.#sink.batch?.(this.#message(), rows, this.#meter.fractionDone())
           return true
         } else {
+          this.#sink.end?.(scan)
           return false
         }
       }
       return this.#endTurn()
     } finally {
-      this.#feeder.release()
+      this.#feeder.pause()
     }
   }
 
@@ -128,11 +140,25 @@ export class Driver {
   #message(): Message {
     return new Message(this.#runtime, this.#scan.segments())
   }
+}
 
-  #progress(): Progress {
-    const { bytes, requests } = this.#feeder
-    const progress: Progress = { rows: this.#rows, bytes, requests }
-    if (this.#totalRows !== undefined) progress.totalRows = this.#totalRows
-    return progress
+/** Apart from the driver, so that neither the signal nor the registry keeps that alive. */
+function releaseOnAbort(
+  runtime: Runtime,
+  scan: WasmScan,
+  feeder: Feeder,
+  signal: AbortSignal | undefined,
+): () => void {
+  let isReleased = false
+  const release = (): void => {
+    if (isReleased) return
+    isReleased = true
+    signal?.removeEventListener('abort', releaseSoon)
+    feeder.close()
+    runtime.free(scan)
   }
+  // An abort can come in the middle of a step.
+  const releaseSoon = (): void => queueMicrotask(release)
+  signal?.addEventListener('abort', releaseSoon)
+  return release
 }

@@ -1,66 +1,102 @@
 import type { WasmScan } from '../engine/bindings.js'
 import type { Runtime } from '../engine/runtime.js'
 import { ParquetError } from '../error.js'
-import type { Input } from '../source/input.js'
+import type { Lane, Prefetcher } from '../fetching/prefetcher.js'
+import { type Input, readCounted, type Traffic } from '../source/input.js'
 
-/** Answers one scan's Needs from an input. */
+/** A lane takes three numbers, and a hint is a lane and a range. */
+const LANE_LENGTH = 3
+const HINT_LENGTH = 5
+
+/** Answers one scan's Needs: from a prefetcher if the input is slow, and if not from the input. */
 export class Feeder {
-  bytes = 0
-  requests = 0
+  readonly traffic: Traffic
   readonly #runtime: Runtime
   readonly #scan: WasmScan
   readonly #input: Input
-  #arrived: Uint8Array | undefined
+  readonly #prefetcher: Prefetcher | undefined
 
-  constructor(runtime: Runtime, scan: WasmScan, input: Input) {
+  constructor(
+    runtime: Runtime,
+    scan: WasmScan,
+    input: Input,
+    prefetcher: Prefetcher | undefined,
+    traffic: Traffic,
+  ) {
     this.#runtime = runtime
     this.#scan = scan
     this.#input = input
+    this.#prefetcher = prefetcher
+    this.traffic = traffic
   }
 
-  /** Answers the current Need, or returns a promise after which `resume()` does. */
+  /** Answers the current Need, at least in part, or returns a promise after which it can. */
   feed(): Promise<void> | undefined {
     const input = this.#input
+    const fileEnd = input.byteLength ?? Number.POSITIVE_INFINITY
     const start = this.#scan.needStart()
     const leastEnd = this.#scan.needEnd()
-    if (leastEnd > input.byteLength) {
+    if (leastEnd > fileEnd) {
       throw new ParquetError(
         'TRUNCATED',
-        `The footer points to data up to byte ${leastEnd}, but the file ends at ${input.byteLength}. Get a new copy of the file.`,
+        `The footer points to data up to byte ${leastEnd}, but the file ends at ${fileEnd}. Get a new copy of the file.`,
         { offset: start },
       )
     }
-    const end = Math.min(this.#scan.needLimit(), input.byteLength)
-    this.requests++
+    const range = { start, end: Math.min(this.#scan.needLimit(), fileEnd) }
+    const { traffic } = this
     if (input.readInto) {
-      input.readInto(this.#reserve(end - start), start)
+      traffic.requests++
+      traffic.bytes += range.end - start
+      input.readInto(this.#reserve(range.end - start), start)
       return undefined
     }
-    const answer = input.read(start, end)
-    if (answer instanceof Uint8Array) {
-      this.#reserve(answer.length).set(answer)
-      return undefined
-    }
-    // The scan may be freed by the time they arrive, so this must not touch it.
-    return answer.then((bytes) => {
-      this.#arrived = bytes
-    })
+    const prefetcher = this.#prefetcher
+    const answer = prefetcher
+      ? prefetcher.take(this.#passHints(prefetcher, true), range)
+      : (readCounted(input, range, { signal: undefined, traffic }) as Uint8Array)
+    prefetcher?.pump()
+    if (!(answer instanceof Uint8Array)) return answer
+    this.#reserve(answer.length).set(answer)
+    return undefined
   }
 
-  resume(): void {
-    const arrived = this.#arrived
-    if (!arrived) return
-    this.#arrived = undefined
-    this.#reserve(arrived.length).set(arrived)
-  }
-
-  release(): void {
+  /** Call it before any await and any return to the user. */
+  pause(): void {
     this.#input.release?.()
+  }
+
+  /** Keeps the fetching going while the user has a batch. */
+  fetchAhead(): void {
+    if (!this.#prefetcher) return
+    this.#passHints(this.#prefetcher, false)
+    this.#prefetcher.pump()
+  }
+
+  close(): void {
+    this.#prefetcher?.close()
+  }
+
+  /** Returns the lane of the current Need. */
+  #passHints(prefetcher: Prefetcher, hasNeed: boolean): Lane {
+    const numbers = this.#scan.takeHints(hasNeed)
+    const at = (index: number): number => numbers[index] as number
+    const laneAt = (index: number): Lane => ({
+      stage: at(index),
+      epoch: at(index + 1),
+      column: at(index + 2),
+    })
+    for (let index = LANE_LENGTH; index < numbers.length; index += HINT_LENGTH) {
+      prefetcher.hint(laneAt(index), {
+        start: at(index + LANE_LENGTH),
+        end: at(index + LANE_LENGTH + 1),
+      })
+    }
+    return laneAt(0)
   }
 
   #reserve(length: number): Uint8Array {
     const address = this.#scan.supply(length) >>> 0
-    this.bytes += length
     return this.#runtime.bytes().subarray(address, address + length)
   }
 }

@@ -1,51 +1,73 @@
 import { throwIfAborted } from '../abort.js'
-import type { WasmScanOptions } from '../engine/bindings.js'
+import type { WasmScan } from '../engine/bindings.js'
+import type { RangeCache } from '../fetching/cache.js'
+import { Prefetcher } from '../fetching/prefetcher.js'
 import type { Footer } from '../footer/footer.js'
 import type { ResolvedLimits } from '../options/limits.js'
-import type { Input } from '../source/input.js'
-import type { ReadOptions } from '../types.js'
-import { Driver, type Sink } from './driver.js'
+import type { Input, Traffic } from '../source/input.js'
+import type { Progress, ReadOptions } from '../types.js'
+import { Driver } from './driver.js'
+import { Feeder } from './feeder.js'
+import { ProgressMeter } from './progress.js'
+import type { Sink } from './sink.js'
+import { translateOptions } from './translate.js'
 
 /** All that the reads of one file share. */
 export interface Table {
   input: Input
+  /** For a slow input. */
+  cache?: RangeCache | undefined
   footer: Footer
   limits: ResolvedLimits
+  /** What the open cost, if the one read of the file is to count that as its own. */
+  traffic?: Traffic | undefined
 }
 
-const DEFAULT_BATCH_SIZE = 65_536
-/** Arrow's JavaScript readers count rows in 32 signed bits. */
-const LARGEST_BATCH_SIZE = 2 ** 31 - 1
+const PREFETCH_BYTES = 16 * 2 ** 20
+const PREFETCH_BYTES_FOR_WHOLE = 64 * 2 ** 20
 
 /** `options` must have been checked. */
-export function startScan({ input, footer }: Table, options: ReadOptions, sink: Sink): Driver {
+export function startScan(table: Table, options: ReadOptions, sink: Sink): Driver {
   throwIfAborted(options.signal)
-  const { runtime, scan } = footer.scan(translateOptions(footer, options, sink.mergesDictionaries))
-  return new Driver(runtime, scan, input, sink, options)
+  const { input, cache, footer, traffic = { bytes: 0, requests: 0 } } = table
+  const { runtime, scan } = footer.scan({
+    ...translateOptions(footer, options),
+    mergeDictionaries: sink.kind === 'whole',
+    explain: sink.kind === 'plan',
+    prefetch: cache !== undefined,
+  })
+  const budget = sink.kind === 'whole' ? PREFETCH_BYTES_FOR_WHOLE : PREFETCH_BYTES
+  const feeder = new Feeder(
+    runtime,
+    scan,
+    input,
+    cache && new Prefetcher(cache, traffic, budget),
+    traffic,
+  )
+  const totals = runtime.guard(() => findTotals(table, options, scan))
+  return new Driver(
+    runtime,
+    scan,
+    feeder,
+    sink,
+    new ProgressMeter(traffic, totals, options.onProgress),
+    options.signal,
+  )
 }
 
-function translateOptions(
-  footer: Footer,
+function findTotals(
+  { footer, input, traffic }: Table,
   options: ReadOptions,
-  mergeDictionaries: boolean,
-): WasmScanOptions {
-  const findIds = (paths: readonly string[], option: string): number[] =>
-    paths.flatMap((path) => footer.schema().columns.find(path, option)).map(({ id }) => id)
-
-  const translated: WasmScanOptions = {
-    batchSize: Math.min(options.batchSize ?? DEFAULT_BATCH_SIZE, LARGEST_BATCH_SIZE),
-    mergeDictionaries,
-    // Unknown to the file's writer, who so cannot choose entries that collide.
-    hashSeed: Math.floor(Math.random() * 2 ** 32),
-    decimal: options.decimal ?? 'decimal',
-    int64: options.int64 ?? 'int64',
-    int96: options.int96 ?? 'us',
-    binaryAsString: options.binaryAsString ?? false,
-    verifyChecksums: options.verifyChecksums ?? true,
+  scan: WasmScan,
+): Pick<Progress, 'totalRows' | 'totalBytes'> {
+  const totalRows = scan.totalRows()
+  if (totalRows === undefined) return {}
+  if (!options.onProgress || options.offset || options.limit !== undefined) return { totalRows }
+  let totalBytes = traffic?.bytes ?? 0
+  if (!input.isDownloaded) {
+    const all = Array(footer.rowGroupCount()).keys()
+    for (const rowGroup of new Set(options.rowGroups ?? all))
+      totalBytes += scan.storedBytes(rowGroup)
   }
-  const { columns, dictionary } = options
-  if (columns) translated.columns = findIds(columns, 'columns')
-  if (dictionary === true) translated.allDictionaries = true
-  else if (dictionary !== undefined) translated.dictionary = findIds(dictionary || [], 'dictionary')
-  return translated
+  return { totalRows, totalBytes }
 }

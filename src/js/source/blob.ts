@@ -16,6 +16,7 @@ export function isBlob(value: unknown): value is Blob {
 export function openBlob(blob: Blob): Input {
   return {
     byteLength: blob.size,
+    isSlow: true,
     async read(start, end) {
       try {
         return checkRange(await blob.slice(start, end).arrayBuffer(), start, end)

@@ -17,6 +17,7 @@ export function openByteSource(source: ByteSource, mayWait: boolean): Input {
   }
   return {
     byteLength,
+    isSlow: mayWait,
     read(start, end) {
       const fail = (cause: unknown): never => {
         if (cause instanceof ParquetError) throw cause

@@ -1,0 +1,52 @@
+// Exact readings of numbers, decimal text and ISO 8601 text.
+
+import { NANOS_PER_MILLI } from '../footer/keys.js'
+
+/** The denominator is positive. */
+export type Fraction = [numerator: bigint, denominator: bigint]
+
+/** Beyond any column's range or precision, and it bounds the powers of ten. */
+const LARGEST_EXPONENT = 1000
+
+export function parseDecimal(text: string): Fraction | undefined {
+  const [, sign, whole = '', fraction = '', power = '0'] =
+    /^([+-]?)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i.exec(text) ?? []
+  const exponent = Number(power) - fraction.length
+  if (whole + fraction === '' || Math.abs(exponent) > LARGEST_EXPONENT) return undefined
+  const digits = BigInt(`${sign}${whole}${fraction}`)
+  const scale = 10n ** BigInt(Math.abs(exponent))
+  return exponent < 0 ? [digits, scale] : [digits * scale, 1n]
+}
+
+/** Nanoseconds since midnight. */
+export function parseTime(text: string): Fraction | undefined {
+  const [, hours, minutes, seconds = '0'] =
+    /^([01]\d|2[0-4]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$/.exec(text) ?? []
+  const rest = hours === undefined ? undefined : parseDecimal(seconds)
+  if (!rest) return undefined
+  const wholeSeconds = BigInt(Number(hours) * 3600 + Number(minutes) * 60)
+  return [(wholeSeconds * rest[1] + rest[0]) * 1_000_000_000n, rest[1]]
+}
+
+const INSTANT =
+  /^((?:\d{4}|[+-]\d{6})-\d\d-\d\d)(?:[T ]([\d:.]+)(?:Z|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?)?)?$/i
+
+/** Nanoseconds since 1970. `Date.parse` would drop digits, and take a time without a zone as local. */
+export function parseInstant(text: string): Fraction | undefined {
+  const [, day = '', clock = '00:00', sign, hours = '0', minutes = '0'] = INSTANT.exec(text) ?? []
+  const midnight = new Date(`${day}T00:00:00Z`)
+  const time = parseTime(clock)
+  // The 30th of February becomes a day in March.
+  if (!time || midnight.getUTCDate() !== Number(day.slice(-2))) return undefined
+  const zone = (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000
+  return [BigInt(midnight.getTime() - zone) * NANOS_PER_MILLI * time[1] + time[0], time[1]]
+}
+
+/** To the nearest float16, ties to even. `Math.f16round` is too new. */
+export function roundToHalf(value: number): number {
+  if (Math.abs(value) >= 65_520) return value * Number.POSITIVE_INFINITY
+  const spacing = 2 ** (Math.max(-14, Math.floor(Math.log2(Math.abs(value)))) - 10)
+  // Adding a number whose own last bit has that weight makes the hardware round.
+  const magnet = 1.5 * 2 ** 52 * spacing
+  return value + magnet - magnet
+}

@@ -1,0 +1,44 @@
+// The two results that hold no rows.
+
+import { mergeRanges } from '../fetching/ranges.js'
+import { startScan, type Table } from '../scan/start.js'
+import { LARGEST_BATCH_SIZE } from '../scan/translate.js'
+import type { CountOptions, Plan, ReadOptions } from '../types.js'
+
+/** A read of no columns decodes only what its filter needs. */
+export async function countRows(table: Table, options: CountOptions): Promise<number> {
+  let count = 0
+  await startScan(
+    table,
+    { ...options, columns: [], batchSize: LARGEST_BATCH_SIZE },
+    {
+      kind: 'batches',
+      batch(_message, rows) {
+        count += rows
+      },
+    },
+  ).finish()
+  return count
+}
+
+export async function explainRead(table: Table, options: ReadOptions): Promise<Plan> {
+  let plan: Plan = { ranges: [], rowGroups: [] }
+  await startScan(
+    table,
+    { ...options, onProgress: undefined },
+    {
+      kind: 'plan',
+      end(scan) {
+        plan = scan.explanation()
+      },
+    },
+  ).finish()
+  const chosen = new Map(plan.rowGroups.map((group) => [group.index, group]))
+  return {
+    ranges: mergeRanges(plan.ranges, (before, next) => before.end === next.start),
+    rowGroups: Array.from(
+      { length: table.footer.rowGroupCount() },
+      (_, index) => chosen.get(index) ?? { index, prunedBy: 'rowGroups', candidateRows: 0 },
+    ),
+  }
+}

@@ -1,0 +1,39 @@
+import { describeUrl } from '../../describe.js'
+import { ParquetError } from '../../error.js'
+import type { OpenOptions } from '../../types.js'
+import type { Input } from '../input.js'
+import { Client } from './client.js'
+import { RemoteFile } from './remote-file.js'
+import { readTail } from './tail.js'
+
+export function openUrl(location: URL | string, options: OpenOptions): Input {
+  const file = new RemoteFile(new Client(parseUrl(location, options), options), options.byteLength)
+  return {
+    get byteLength() {
+      return file.version.byteLength
+    },
+    get isSlow() {
+      return !file.whole
+    },
+    get isDownloaded() {
+      return file.whole !== undefined
+    },
+    read: (start, end, caller) =>
+      file.whole ? file.slice(file.whole, start, end) : file.read(start, end, caller),
+    readTail: (length, caller) => readTail(file, length, caller),
+  }
+}
+
+function parseUrl(location: URL | string, { fetch }: OpenOptions): URL {
+  let url: URL | undefined
+  try {
+    url = new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href)
+  } catch {
+    // Its message would repeat the whole text.
+  }
+  if (url && (fetch || !/^(s3a?|gs|az|abfss?|hf|hdfs|ftp):$/.test(url.protocol))) return url
+  throw new ParquetError(
+    'INVALID_OPTION',
+    `${describeUrl(location)} is not a URL that fetch can read. Use an https: address, or pass your own fetch.`,
+  )
+}
