@@ -22,6 +22,8 @@ impl Default for Limits {
 pub const MAX_DEPTH: usize = 250;
 /// Keeps the schema's many small allocations far from the end of memory.
 pub const MAX_SCHEMA_ELEMENTS: usize = 2_000_000;
+/// The same for a read, which has state for each field above each of its leaves.
+pub const MAX_READ_LAYERS: usize = 500_000;
 /// Arrow's offsets are signed 32-bit numbers. It also lets two counts add up in a `usize`.
 pub const MAX_COUNT: usize = i32::MAX as usize;
 

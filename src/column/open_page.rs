@@ -65,11 +65,15 @@ impl OpenPage {
     /// About how long the next strings can be, so that one step cannot run far past a budget.
     pub fn string_bytes(&self, longest_entry: usize, previous: usize) -> usize {
         let page_bytes = self.view.values.byte_len();
-        match self.view.encoding {
-            encoding if encoding.is_dictionary() => longest_entry,
+        let average = page_bytes / self.view.level_count;
+        match (self.view.encoding, &self.decoder) {
+            (encoding, _) if encoding.is_dictionary() => longest_entry,
             // Every value can repeat the first.
-            Encoding::DELTA_BYTE_ARRAY if self.decoder.is_none() => page_bytes,
-            _ => previous.max(page_bytes / self.view.level_count),
+            (Encoding::DELTA_BYTE_ARRAY, None) => page_bytes,
+            (_, Some(ValueDecoder::DeltaStrings(strings))) => {
+                previous.max(strings.longest_prefix()).max(average)
+            }
+            _ => previous.max(average),
         }
     }
 

@@ -58,6 +58,11 @@ impl Deltas {
         })
     }
 
+    /// How many values have not been read.
+    pub fn left(&self) -> usize {
+        self.unstarted + (self.miniblock.len - self.miniblock.next) + usize::from(self.is_at_first)
+    }
+
     /// Where the bytes after the last miniblock start.
     pub fn end(mut self, bytes: &[u8]) -> Result<usize> {
         while self.unstarted > 0 {

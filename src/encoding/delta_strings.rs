@@ -1,6 +1,7 @@
 //! DELTA_LENGTH_BYTE_ARRAY: all the lengths as deltas, then all the bytes. DELTA_BYTE_ARRAY puts
 //! before that how many bytes each value shares with the one before.
 
+use super::BLOCK;
 use super::delta::Deltas;
 use crate::buffer::{Buffer, Cursor, Layout, Values};
 use crate::error::{Result, ensure};
@@ -11,13 +12,32 @@ pub struct DeltaStrings {
     suffixes: Deltas,
     /// Of the next suffix.
     position: usize,
+    /// The prefixes again, a block further on. A page's size says nothing of their lengths.
+    ahead: Option<Deltas>,
+    longest_prefix: u32,
 }
 
 impl DeltaStrings {
     pub fn open(bytes: &[u8], has_prefixes: bool) -> Result<Self> {
         let prefixes = has_prefixes.then(|| Deltas::open(bytes, 0)).transpose()?;
         let suffixes = Deltas::open(bytes, prefixes.map_or(Ok(0), |deltas| deltas.end(bytes))?)?;
-        Ok(Self { prefixes, suffixes, position: suffixes.end(bytes)? })
+        let position = suffixes.end(bytes)?;
+        let mut strings = Self { prefixes, suffixes, position, ahead: prefixes, longest_prefix: 0 };
+        strings.look_ahead(bytes, &mut [0; BLOCK])?;
+        Ok(strings)
+    }
+
+    /// No value in the next block shares more bytes than this.
+    pub fn longest_prefix(&self) -> usize {
+        self.longest_prefix as usize
+    }
+
+    fn look_ahead(&mut self, bytes: &[u8], scratch: &mut [u32]) -> Result<()> {
+        let Some(ahead) = &mut self.ahead else { return Ok(()) };
+        let count = ahead.left().min(scratch.len());
+        ahead.read_32(bytes, &mut scratch[..count])?;
+        self.longest_prefix = scratch[..count].iter().copied().fold(self.longest_prefix, u32::max);
+        Ok(())
     }
 
     /// `scratch` has three words for each value. `previous` holds the last value read.
@@ -31,6 +51,7 @@ impl DeltaStrings {
         let count = scratch.len() / 3;
         let (suffixes, scratch) = scratch.split_at_mut(count);
         let (prefixes, ends) = scratch.split_at_mut(count);
+        self.look_ahead(bytes, ends)?;
         self.suffixes.read_32(bytes, suffixes)?;
         let suffix_bytes = total(suffixes);
         let input = &bytes[self.position..];

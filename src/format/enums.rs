@@ -38,6 +38,7 @@ impl PhysicalType {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Codec(pub usize);
 
+#[allow(dead_code, reason = "a build can leave any codec out")]
 impl Codec {
     pub const UNCOMPRESSED: Self = Self(0);
     pub const SNAPPY: Self = Self(1);

@@ -3,6 +3,7 @@
 use super::File;
 use crate::error::{Result, fault};
 use crate::format::{PhysicalType, TimeUnit};
+use crate::limits::MAX_READ_LAYERS;
 use crate::schema::{DataType, EXTENSION_PREFIX, Field, Kind};
 use alloc::vec::Vec;
 
@@ -43,6 +44,12 @@ impl Projection {
             Some(ids) => select(&file.schema.fields, ids)?,
             None => file.schema.fields.clone(),
         };
+        if count_layers(&fields) > MAX_READ_LAYERS {
+            return Err(fault!(
+                Limit,
+                "A read can have at most 500,000 columns, and fewer if they are nested. Select fewer."
+            ));
+        }
         let is_all = matches!(self.dictionaries, Dictionaries::All);
         for field in &mut fields {
             self.retype(file, field, is_all);
@@ -99,6 +106,10 @@ impl Projection {
             _ => None,
         }
     }
+}
+
+fn count_layers(fields: &[Field]) -> usize {
+    fields.iter().map(|field| field.leaf_count() + count_layers(&field.children)).sum()
 }
 
 fn is_extension_key(key: &str) -> bool {

@@ -177,3 +177,18 @@ fn a_required_dictionary_two_layers_under_a_null() {
         });
     }
 }
+
+/// A long value that repeats takes no room in a DELTA_BYTE_ARRAY page, and comes without warning.
+#[test]
+fn the_byte_budget_holds_for_shared_prefixes() {
+    let long = "x".repeat(20_000);
+    let strings = (0..1200).map(|row| if row < 600 { "short" } else { &long });
+    let column = Arc::new(StringArray::from_iter_values(strings));
+    let table = RecordBatch::try_from_iter([("x", column as ArrayRef)]).unwrap();
+    let properties = WriterProperties::builder()
+        .set_dictionary_enabled(false)
+        .set_encoding(parquet::basic::Encoding::DELTA_BYTE_ARRAY);
+    let mut reading = Reading::default();
+    reading.limits.output_bytes = 2 << 20;
+    assert!(assert_reads_back(&table, &write(&table, properties), &reading).len() > 1);
+}

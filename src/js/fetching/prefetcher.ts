@@ -14,9 +14,13 @@ export interface Lane {
 
 /** Its lane has no column, and reads in any order. A wave of it is small, and needed at once. */
 const PRUNING_STAGE = 0
-/** Reading a gap this small costs less than another request. */
-const SMALL_GAP = 2048
-/** So does one that is this share of the bytes around it. */
+/**
+ * Reading a gap of the first size costs less than another request. The larger ones are read only
+ * while the requests are so many that they would take several round trips.
+ */
+const SMALL_GAPS = [2 * 1024, 16 * 1024, 128 * 1024]
+const FEW_REQUESTS = 32
+/** A gap that is this share of the bytes around it is always read. */
 const GAP_SHARE = 0.02
 const LARGEST_REQUEST = 4 * 2 ** 20
 
@@ -148,7 +152,7 @@ class StageQueue {
       this.#setState(piece, 'ahead')
       pieces.push(piece)
     }
-    const ranges = mergeRanges(pieces, isNear)
+    const ranges = planRequests(pieces)
     // The parts of a merged range that are already here are held too, lest they go meanwhile.
     const held = ranges.flatMap((range) => {
       this.#cache.request(range, this.#isPruning, this.#traffic)
@@ -167,12 +171,15 @@ class StageQueue {
   }
 }
 
-function isNear(before: Range, next: Range): boolean {
-  const gap = next.start - before.end
-  const size = next.end - before.start
-  return (
-    size <= LARGEST_REQUEST &&
-    gap <=
-      Math.max(SMALL_GAP, GAP_SHARE * Math.min(before.end - before.start, next.end - next.start))
-  )
+function planRequests(pieces: Range[]): Range[] {
+  let requests = pieces
+  for (const smallGap of SMALL_GAPS) {
+    requests = mergeRanges(requests, (before, next) => {
+      const shorter = Math.min(before.end - before.start, next.end - next.start)
+      const isNear = next.start - before.end <= Math.max(smallGap, GAP_SHARE * shorter)
+      return isNear && next.end - before.start <= LARGEST_REQUEST
+    })
+    if (requests.length <= FEW_REQUESTS) break
+  }
+  return requests
 }
