@@ -55,7 +55,7 @@ export class Prefetcher {
     for (const stage of this.#stages) stage.pump()
   }
 
-  /** Some of the range from its start on, or a promise after which to ask again. */
+  /** Some of the range from its start on, or a promise after which to ask again, unless it rejects. */
   take(lane: Lane, range: Range): Uint8Array | Promise<void> {
     return (this.#stages[lane.stage] as StageQueue).take(lane, range)
   }
@@ -102,7 +102,8 @@ class StageQueue {
     if (piece.state === 'waiting') this.#start([piece], 1.5 * this.#budget)
     this.#setState(piece, 'reading')
     const block = piece.blocks.find(({ end }) => end > range.start) as Block
-    if (block.failure) throw block.failure.error
+    // Not thrown: the reason of an abort can be anything, and in a step would pass for a trap.
+    if (block.failure) return Promise.reject(block.failure.error)
     if (!block.bytes) return block.arrival as Promise<void>
     const end = Math.min(range.end, piece.end, block.end)
     if (end === piece.end) this.#setState(piece, 'released')

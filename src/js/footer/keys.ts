@@ -6,6 +6,7 @@ import type { Literal } from '../types.js'
 import type { Column } from './columns.js'
 
 const BIAS = 1n << 255n
+export const ORDINAL_BYTES = 32
 export const NANOS_PER_MILLI = 1_000_000n
 const NANOS_PER_UNIT: Record<string, bigint> = {
   s: 1_000_000_000n,
@@ -24,9 +25,10 @@ export function decimalScale(type: string): number {
 }
 
 /** An ordinal too large for a key lies beyond every value, and so does the key it gets. */
-export function encodeOrdinal(ordinal: bigint): number[] {
+export function writeOrdinal(view: DataView, start: number, ordinal: bigint): void {
   const biased = ordinal < -BIAS ? 0n : ordinal >= BIAS ? 2n * BIAS - 1n : ordinal + BIAS
-  return Array.from({ length: 32 }, (_, at) => Number((biased >> BigInt(248 - 8 * at)) & 255n))
+  for (let at = ORDINAL_BYTES - 8, rest = biased; at >= 0; at -= 8, rest >>= 64n)
+    view.setBigUint64(start + at, rest)
 }
 
 export function floatOrdinal(value: number): bigint {

@@ -96,8 +96,13 @@ export class Driver {
   async #advanceAfter(wait: Promise<void>): Promise<boolean> {
     for (let outcome: boolean | Promise<void> = wait; ; outcome = this.#attempt()) {
       if (typeof outcome === 'boolean') return outcome
-      // Only an abort rejects, which the next attempt reports.
-      await raceAbort(outcome, this.#signal).catch(() => {})
+      try {
+        await raceAbort(outcome, this.#signal)
+      } catch (error) {
+        if (this.#closed) return false
+        this.close()
+        throw error
+      }
     }
   }
 

@@ -45,7 +45,7 @@ export class Client {
     try {
       this.#headers = new Headers(options.requestInit?.headers)
       // fetch refuses a URL with credentials.
-      if (url.username && !this.#headers.has('authorization')) {
+      if ((url.username || url.password) && !this.#headers.has('authorization')) {
         this.#headers.set(
           'authorization',
           `Basic ${btoa(unescape(`${url.username}:${url.password}`))}`,
@@ -74,7 +74,7 @@ export class Client {
         // The jitter keeps parallel requests from coming back at the same moment.
         const backOff =
           Math.min(FIRST_DELAY_MS * 2 ** retries, LONGEST_DELAY_MS) * (0.5 + Math.random() / 2)
-        await sleep(Math.max(error.delay, backOff), caller.signal)
+        await sleep(Math.max(error.delay, backOff), this.#signalFor(caller))
       }
     }
   }
@@ -109,9 +109,7 @@ export class Client {
     const headers = new Headers(this.#headers)
     // If-Match would catch a replaced file sooner, but costs a CORS preflight that many refuse.
     if (range) headers.set('range', `bytes=${range}`)
-    const signals = [caller.signal, requestInit?.signal].filter((signal) => signal != null)
-    const signal =
-      signals.length > 1 && AbortSignal.any ? AbortSignal.any(signals) : (signals[0] ?? null)
+    const signal = this.#signalFor(caller) ?? null
     let response: Response
     try {
       throwIfAborted(signal ?? undefined)
@@ -134,6 +132,11 @@ export class Client {
       status,
     })
     throw PASSING_STATUSES.includes(status) ? new Setback(error, readRetryAfter(response)) : error
+  }
+
+  #signalFor({ signal }: Caller): AbortSignal | undefined {
+    const signals = [signal, this.#options.requestInit?.signal].filter((it) => it != null)
+    return signals.length > 1 && AbortSignal.any ? AbortSignal.any(signals) : signals[0]
   }
 
   /** The cause's own text stays out of the message, since it can hold the whole URL. */

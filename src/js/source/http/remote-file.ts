@@ -4,7 +4,14 @@ import { allocateBytes, joinBytes } from '../../bytes.js'
 import { ParquetError } from '../../error.js'
 import type { Caller } from '../input.js'
 import { type Client, discard } from './client.js'
-import { isEncoded, isWhole, readBody, readContentLength, readContentRange } from './reply.js'
+import {
+  isEncoded,
+  isSliceOfEncoded,
+  isWhole,
+  readBody,
+  readContentLength,
+  readContentRange,
+} from './reply.js'
 import { Version } from './version.js'
 
 /** The most that is downloaded from a server that ignores ranges. */
@@ -85,6 +92,8 @@ export class RemoteFile {
   check(response: Response, more?: () => void): void {
     try {
       this.version.check(response)
+      // Its body cannot be decoded, and Node 20's fetch would wait for it for ever.
+      if (isSliceOfEncoded(response)) throw this.encodingError()
       more?.()
     } catch (error) {
       discard(response)
@@ -118,6 +127,13 @@ export class RemoteFile {
     }
     this.#download = reading.then(settle, settle)
     await reading
+  }
+
+  encodingError(): ParquetError {
+    return new ParquetError(
+      'IO',
+      `${this.client.name} sends ranges of a compressed form of the file. Store it without a Content-Encoding.`,
+    )
   }
 
   #misfit(finding: string): ParquetError {

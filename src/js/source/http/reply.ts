@@ -27,6 +27,13 @@ export function isEncoded({ headers }: Response): boolean {
   return (headers.get('content-encoding') ?? 'identity') !== 'identity'
 }
 
+/** Whether a reply is a slice of a compressed form of the file, rather than a compressed slice. */
+export function isSliceOfEncoded(response: Response): boolean {
+  const range = readContentRange(response)
+  const length = Number(response.headers.get('content-length'))
+  return isEncoded(response) && range !== undefined && length === range.end - range.start
+}
+
 /** Of the body as fetch gives it. */
 export function readContentLength(response: Response): number | undefined {
   const text = response.headers.get('content-length') ?? ''

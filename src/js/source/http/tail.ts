@@ -74,12 +74,7 @@ async function readSuffix(
   })
   const tail = joinBytes(parts)
   if (!range) return size === length && hasMagic(tail.subarray(-4)) ? tail : takeShort(file, tail)
-  if (size !== range.end - range.start && isEncoded(response)) {
-    throw new ParquetError(
-      'IO',
-      `${file.client.name} sends ranges of a compressed form of the file. Store it without a Content-Encoding.`,
-    )
-  }
+  if (size !== range.end - range.start && isEncoded(response)) throw file.encodingError()
   file.version.checkLength(
     range.total ?? (size === length && hasMagic(tail.subarray(-4)) ? range.end : undefined),
   )
