@@ -1,14 +1,12 @@
 // Files of real size, equal to pyarrow in every value.
 import { after, before, describe, test } from 'node:test'
 import { needsBrowser, startBrowser } from '../support/browser.js'
-import { flightsPath, writeWorkloads } from '../support/files.js'
+import { flightsPath, writeTrips } from '../support/files.js'
 import { assertReadsAs } from '../support/oracle.js'
 import { collect, joinBatches } from '../support/outputs.js'
 import { describeEntries } from './entries.js'
 
-const TRIPS = ['trips-pyarrow-snappy', 'trips-duckdb-snappy', 'trips-polars-zstd']
-const written = await writeWorkloads(TRIPS)
-const files = [['flights-3m', flightsPath], ...TRIPS.map((name) => [name, written[name]])]
+const files = [['flights-3m', flightsPath], ...Object.entries(await writeTrips())]
 
 describeEntries('large files', {}, ({ openParquet }) => {
   for (const [name, path] of files) {

@@ -22,7 +22,8 @@ def expect(path, options):
     if "arrows" in options:
         table = from_table(pa.ipc.open_stream(Path(options["arrows"]).read_bytes()).read_all())
     else:
-        table = read(path, options.get("int96", "us"), tuple(options.get("readable", ())))
+        rows = tuple(options["rows"]) if "rows" in options else None
+        table = read(path, options.get("int96", "us"), tuple(options.get("readable", ())), rows)
     if "select" in options:
         table = select_fields(table, options["select"])
     elif "columns" in options:
@@ -31,9 +32,15 @@ def expect(path, options):
 
 
 @lru_cache(maxsize=2)
-def read(path, int96_unit, readable):
+def load(path, int96_unit, readable):
     file = pq.ParquetFile(path, coerce_int96_timestamp_unit=int96_unit)
-    table = from_table(file.read(list(readable) or None, use_threads=False))
+    return file, file.read(list(readable) or None, use_threads=False)
+
+
+@lru_cache(maxsize=2)
+def read(path, int96_unit, readable, rows):
+    file, whole = load(path, int96_unit, readable)
+    table = from_table(whole if rows is None else whole.take(pa.array(rows, pa.int64())))
     leaves = (leaf for leaf in file.schema if not readable or leaf.path.split(".")[0] in readable)
     # Beside a stored schema, pyarrow shows only the metadata inside that schema.
     metadata = table.metadata | (file.metadata.metadata or {})

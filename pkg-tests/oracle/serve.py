@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from cells import list_cells
 from column_tree import from_table
 from compare import EVERYTHING, TYPES, find_difference
 from expected import expect
@@ -55,8 +56,12 @@ def describe_chunk(chunk):
     }
 
 
+def cells(request, _body):
+    return list_cells(request["path"])
+
+
 def main():
-    actions = {"compare": compare, "describe": describe}
+    actions = {"compare": compare, "describe": describe, "cells": cells}
     while line := sys.stdin.buffer.readline():
         request = json.loads(line)
         body = sys.stdin.buffer.read(request["length"])

@@ -35,8 +35,16 @@ export async function startBrowser() {
   const chromiumSandbox = process.getuid?.() !== 0
   const browser = await chromium.launch({ executablePath, chromiumSandbox })
 
+  /** A new page, where the package is not loaded yet. It accepts the tests' own certificates. */
+  async function open(path = '/') {
+    const page = await browser.newPage({ ignoreHTTPSErrors: true })
+    await page.goto(server.origin + path)
+    return page
+  }
+
   return {
     route,
+    open,
     /** Serves a file, and returns its address. */
     host: (path) => route(`/files/${routes.size}`, 'application/octet-stream', readFileSync(path)),
     /** The bytes that a page posted to a path. */
@@ -45,11 +53,10 @@ export async function startBrowser() {
       if (!uploads.delete(path)) throw new Error(`Nothing was posted to ${path}.`)
       return body
     },
-    /** Calls a function in a new page, where the package is not loaded yet. */
-    async evaluate(work, argument, path = '/') {
-      const page = await browser.newPage()
+    /** Calls a function in a new page. */
+    async evaluate(work, argument, path) {
+      const page = await open(path)
       try {
-        await page.goto(server.origin + path)
         return await page.evaluate(work, argument)
       } finally {
         await page.close()

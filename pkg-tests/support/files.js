@@ -25,9 +25,16 @@ export function writeFiles(script) {
   return writeOnce(script, join(writers, `${script}.py`), [], sources)
 }
 
-/** The same for those benchmark workloads that are named. */
-export function writeWorkloads(names) {
+/** The same for the benchmark's million trips, from three writers. */
+export function writeTrips() {
+  const names = ['trips-pyarrow-snappy', 'trips-duckdb-snappy', 'trips-polars-zstd']
   return writeOnce('workloads', join(root, 'benches/make_workloads.py'), ['--only', ...names], [])
+}
+
+/** The trips as one row group, `once` and `tenfold`. */
+export async function writeTallTrips() {
+  const trips = (await writeTrips())['trips-pyarrow-snappy']
+  return writeOnce('tall', join(writers, 'tall.py'), [trips], [])
 }
 
 async function writeOnce(name, script, args, sources) {

@@ -13,6 +13,7 @@ let python
  * Fails unless `ipc` (one stream, whole or in chunks) is valid Arrow with the types, metadata and
  * values that pyarrow reads from the file at `path`. `options` are those of the read, and:
  * - `select`: paths as arrays of Arrow field names, which stand in for nested `columns`;
+ * - `rows`: the numbers of the rows to expect, which stand in for `filter`, `offset` and the like;
  * - `arrows`: an IPC file with the right types and values, for a file that is no case for pyarrow;
  * - `valuesOnly`: for a stream that another library has written again.
  */
@@ -24,6 +25,11 @@ export async function assertReadsAs(ipc, path, options = {}) {
 /** The footer as pyarrow reads it. */
 export function describeFile(path) {
   return ask({ action: 'describe', path }, [])
+}
+
+/** The cells of each column that a filter can name, by its path. See oracle/cells.py. */
+export function listCells(path) {
+  return ask({ action: 'cells', path }, [])
 }
 
 function ask(request, chunks) {
