@@ -10,6 +10,7 @@ const commands = {
   build: () => import('./commands/build.js'),
   format: () => import('./commands/format.js'),
   lint: () => import('./commands/lint.js'),
+  prepare: () => import('./commands/prepare.js'),
   python: () => import('./commands/python.js'),
   start: () => import('./commands/start.js'),
   test: () => import('./commands/test.js'),

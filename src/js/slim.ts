@@ -1,0 +1,54 @@
+import { slimEngine } from './slim-engine.js'
+import { openFile, readFile, readFileSync } from './open.js'
+import type {
+  Bytes,
+  Limits,
+  OpenOptions,
+  ParquetFile,
+  ReadOptions,
+  Source,
+  WasmSource,
+} from './types.js'
+
+export { type ErrorCode, ParquetError } from './error.js'
+export type {
+  ByteSource,
+  ColumnChunk,
+  Field,
+  Filter,
+  Limits,
+  Literal,
+  Metadata,
+  OpenOptions,
+  ParquetFile,
+  Plan,
+  Progress,
+  ReadOptions,
+  Source,
+} from './types.js'
+
+/** Reads a Parquet file as one Arrow IPC stream, ready for `tableFromIPC`. */
+export function readParquet(source: Source, options?: OpenOptions & ReadOptions): Promise<Bytes> {
+  return readFile(slimEngine, source, options)
+}
+
+/**
+ * `readParquet` without waiting, for bytes, a path in Node, or a Blob inside a worker.
+ * A browser needs `await init()` first.
+ */
+export function readParquetSync(
+  source: Source,
+  options?: ReadOptions & { limits?: Limits | undefined },
+): Bytes {
+  return readFileSync(slimEngine, source, options)
+}
+
+/** Reads a file's footer, for its schema and metadata and for any number of reads. */
+export function openParquet(source: Source, options?: OpenOptions): Promise<ParquetFile> {
+  return openFile(slimEngine, source, options)
+}
+
+/** Optional: loads the WebAssembly module early, or from elsewhere. */
+export function init(wasm?: WasmSource): Promise<void> {
+  return slimEngine.load(wasm)
+}
