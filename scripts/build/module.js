@@ -22,7 +22,18 @@ export async function buildModule(variant) {
   }
   const folder = await runStep(`module-${variant.name}`, inputs, async (out) => {
     await run('wasm-bindgen', ['--target', 'bundler', '--out-dir', out, compiled])
-    const args = ['-O3', names, '--strip-producers', 'marquetry_bg.wasm', '-o', 'optimised.wasm']
+    // V8 optimises a function at a time: merged into their one caller, hot loops would wait longer
+    // for that, and get worse registers.
+    const keepFunctions = '--one-caller-inline-max-function-size=20'
+    const args = [
+      '-O3',
+      keepFunctions,
+      names,
+      '--strip-producers',
+      'marquetry_bg.wasm',
+      '-o',
+      'optimised.wasm',
+    ]
     await run('wasm-opt', args, { cwd: out })
   })
   return {

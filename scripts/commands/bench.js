@@ -11,5 +11,6 @@ export default async function bench(args) {
   await buildPackage()
   await setUpPython()
   await installDependencies(folder)
-  await run('npm', ['run', 'bench', '--', ...args], { cwd: folder })
+  const script = args[0] === 'kernels' ? ['kernels'] : ['bench', '--', ...args]
+  await run('npm', ['run', ...script], { cwd: folder })
 }

@@ -53,22 +53,16 @@ impl<'a> Cursor<'a> {
     }
 
     /// Seven bits a byte, the lowest first.
-    #[inline]
+    #[inline(always)]
     pub fn varint(&mut self) -> Result<u64> {
         let first = self.byte()?;
-        if first < 0x80 { Ok(first.into()) } else { self.long_varint(first) }
-    }
-
-    fn long_varint(&mut self, first: u8) -> Result<u64> {
-        let mut value = u64::from(first & 0x7f);
-        for shift in (7..64).step_by(7) {
-            let byte = self.byte()?;
-            value |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Ok(value);
-            }
+        if first < 0x80 {
+            return Ok(first.into());
         }
-        Err(corrupt!("A variable-length integer has more than ten bytes."))
+        // By value, so that a cursor in a hot loop can stay in registers.
+        let (value, length) = long_varint(first, self.rest())?;
+        self.position += length;
+        Ok(value)
     }
 
     /// A varint that is a count or a size. One beyond `usize` saturates, and so fails later checks.
@@ -82,4 +76,18 @@ impl<'a> Cursor<'a> {
         let value = self.varint()?;
         Ok((value >> 1) as i64 ^ -((value & 1) as i64))
     }
+}
+
+/// Also returns how many bytes of `rest` it took.
+#[inline(never)]
+fn long_varint(first: u8, rest: &[u8]) -> Result<(u64, usize)> {
+    let mut value = u64::from(first & 0x7f);
+    for length in 1..10 {
+        let byte = *rest.get(length - 1).ok_or(ENDS_EARLY)?;
+        value |= u64::from(byte & 0x7f) << (7 * length);
+        if byte < 0x80 {
+            return Ok((value, length));
+        }
+    }
+    Err(corrupt!("A variable-length integer has more than ten bytes."))
 }

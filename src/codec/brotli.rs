@@ -10,6 +10,7 @@ use brotli_decompressor::{
 /// Brotli has no useful bound on its ratio, so the output starts at a usual one and then doubles.
 const USUAL_RATIO: usize = 16;
 
+#[inline(never)]
 pub fn decompress(input: &[u8], size: usize, out: &mut Buffer) -> Result<usize> {
     // The strict decoder refuses windows over 16 MiB, which are no part of the standard.
     let mut state = Box::new(BrotliState::new_strict(Heap, Heap, Heap));

@@ -70,6 +70,7 @@ pub struct Decoder {
 }
 
 impl Decoder {
+    #[inline(never)]
     pub fn decompress(&mut self, input: &[u8], size: usize, out: &mut Buffer) -> Result<usize> {
         let mut input = Cursor::new(input, 0);
         while let Some(frame) = next_frame(&mut input)? {

@@ -84,6 +84,7 @@ impl Layers {
     }
 
     /// Appends the slots of the `wanted` levels.
+    #[inline(never)]
     pub fn push(&mut self, block: &LevelBlock, stretch: &Stretch, wanted: &Mask) -> Result<()> {
         let range = &stretch.levels;
         let words = range.len().div_ceil(64);

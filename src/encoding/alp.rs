@@ -1,9 +1,9 @@
 //! ALP: floats that are decimals in disguise, stored in vectors as bit-packed integers with a
 //! power of ten. Values that this would change are stored whole, as exceptions.
 
-use super::delta::wide_deltas;
 use crate::buffer::{Cursor, Values};
 use crate::error::{Result, ensure, fault};
+use crate::kernel::wide::longs;
 use bytemuck::cast_slice_mut;
 
 const HEADER_BYTES: usize = 7;
@@ -39,6 +39,7 @@ impl Alp {
         Ok(Self { vector_len: 1 << log_len, count: cursor.length()?, next: 0 })
     }
 
+    #[inline(never)]
     pub fn read(&mut self, bytes: &[u8], mut count: usize, out: &mut Values) -> Result<()> {
         ensure!(count <= self.count - self.next, "A page has fewer values than it claims.");
         let (vectors, width) = (&bytes[HEADER_BYTES..], out.layout().slot_bytes());
@@ -73,7 +74,7 @@ fn read_vector(
         "An ALP vector has an impossible header."
     );
     let packed = cursor.take((len * bits).div_ceil(8))?;
-    let integers = wide_deltas(packed, first, bits).map(|delta| base.wrapping_add(delta));
+    let integers = longs(packed, first, bits).map(|delta| base.wrapping_add(delta));
     if width == 4 {
         for (value, integer) in cast_slice_mut::<u8, f32>(out).iter_mut().zip(integers) {
             *value = integer as i32 as f32 * UP_32[factor] * DOWN_32[exponent];

@@ -3,10 +3,8 @@
 
 use crate::buffer::{Cursor, ENDS_EARLY};
 use crate::error::{Result, ensure};
-use crate::kernel::{
-    self,
-    bits::{load_word, low_bits},
-};
+use crate::kernel;
+use bytemuck::cast_slice_mut;
 
 #[derive(Clone, Copy)]
 pub struct Deltas {
@@ -108,6 +106,7 @@ impl Deltas {
         Ok((miniblock, count))
     }
 
+    #[inline(never)]
     pub fn read_32(&mut self, bytes: &[u8], mut out: &mut [u32]) -> Result<()> {
         if !out.is_empty() && core::mem::take(&mut self.is_at_first) {
             out[0] = self.last as u32;
@@ -121,7 +120,7 @@ impl Deltas {
             } else {
                 // DuckDB takes the deltas of UINT32 in 64 bits, against the specification.
                 for (value, delta) in
-                    values.iter_mut().zip(wide_deltas(&bytes[start..], next, width))
+                    values.iter_mut().zip(kernel::wide::longs(&bytes[start..], next, width))
                 {
                     *value = delta as u32;
                 }
@@ -134,6 +133,7 @@ impl Deltas {
     }
 
     /// `scratch` has a word for each of `out`.
+    #[inline(never)]
     pub fn read_64(
         &mut self,
         bytes: &[u8],
@@ -149,9 +149,10 @@ impl Deltas {
             let (values, rest) = out.split_at_mut(count);
             if width <= 32 {
                 kernel::unpack_words(&bytes[start..], next, width, &mut scratch[..count]);
-                self.sum(scratch.iter().map(|&delta| delta.into()), values);
+                self.sum(&scratch[..count], values);
             } else {
-                self.sum(wide_deltas(&bytes[start..], next, width), values);
+                kernel::wide::unpack_longs(&bytes[start..], next, width, cast_slice_mut(values));
+                self.sum_in_place(values);
             }
             out = rest;
         }
@@ -159,26 +160,27 @@ impl Deltas {
     }
 
     #[inline]
-    fn sum(&mut self, deltas: impl Iterator<Item = u64>, out: &mut [i64]) {
+    fn sum(&mut self, deltas: &[u32], out: &mut [i64]) {
+        let ((groups, rest), (out_groups, out_rest)) =
+            (deltas.as_chunks::<8>(), out.as_chunks_mut::<8>());
         let (mut last, least) = (self.last, self.least_delta);
-        for (value, delta) in out.iter_mut().zip(deltas) {
-            last = last.wrapping_add(least.wrapping_add(delta as i64));
+        let mut add = |(value, delta): (&mut i64, &u32)| {
+            last = last.wrapping_add(least.wrapping_add((*delta).into()));
+            *value = last;
+        };
+        for (values, deltas) in out_groups.iter_mut().zip(groups) {
+            values.iter_mut().zip(deltas).for_each(&mut add);
+        }
+        out_rest.iter_mut().zip(rest).for_each(add);
+        self.last = last;
+    }
+
+    fn sum_in_place(&mut self, values: &mut [i64]) {
+        let (mut last, least) = (self.last, self.least_delta);
+        for value in values {
+            last = last.wrapping_add(least.wrapping_add(*value));
             *value = last;
         }
         self.last = last;
     }
-}
-
-/// Bit-packed values of up to 64 bits, from number `first` on.
-#[inline]
-pub fn wide_deltas(packed: &[u8], first: usize, width: usize) -> impl Iterator<Item = u64> {
-    let mask = low_bits(width);
-    let mut bit = first as u64 * width as u64;
-    core::iter::repeat_with(move || {
-        let (byte, shift) = ((bit / 8) as usize, bit % 8);
-        bit += width as u64;
-        let ninth_byte =
-            if width > 56 { load_word(packed, byte + 8) << 1 << (63 - shift) } else { 0 };
-        (load_word(packed, byte) >> shift | ninth_byte) & mask
-    })
 }

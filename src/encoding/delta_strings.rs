@@ -41,6 +41,7 @@ impl DeltaStrings {
     }
 
     /// `scratch` has three words for each value. `previous` holds the last value read.
+    #[inline(never)]
     pub fn read(
         &mut self,
         bytes: &[u8],

@@ -70,6 +70,7 @@ impl Runs {
     }
 
     /// Sets the first `count` words, and returns the largest. It may overwrite more.
+    #[inline(never)]
     pub fn read_words(&mut self, bytes: &[u8], out: &mut [u32], count: usize) -> Result<u32> {
         let mut runs = *self;
         let (mut done, mut largest) = (0, 0);
@@ -93,6 +94,7 @@ impl Runs {
 
     /// Sets the first `count` bytes, for a width of at most 8, and may overwrite more.
     /// Returns bounds that enclose the values, and are tight if all runs are repeated.
+    #[inline(never)]
     pub fn read_bytes(&mut self, bytes: &[u8], out: &mut [u8], count: usize) -> Result<(u8, u8)> {
         let mut runs = *self;
         let (mut done, mut floor, mut ceiling) = (0, u8::MAX, 0);
@@ -101,7 +103,7 @@ impl Runs {
             let out = &mut out[done..];
             let (low, high) = match run {
                 Run::Repeated(value) => {
-                    kernel::fill_bytes(out, taken, value as u8);
+                    out[..taken].fill(value as u8);
                     (value as u8, value as u8)
                 }
                 Run::Packed { start, next } => {
@@ -117,6 +119,7 @@ impl Runs {
     }
 
     /// At a width of 1, a packed run already is a bitmap, and a repeated run is a count.
+    #[inline(never)]
     pub fn read_validity(
         &mut self,
         bytes: &[u8],

@@ -2,10 +2,10 @@ import { classOf } from './describe.js'
 import { ParquetError } from './error.js'
 import type { Bytes } from './types.js'
 
-/** Zeroed bytes on an `ArrayBuffer` of their own. */
-export function allocateBytes(length: number): Bytes {
+/** Bytes on an `ArrayBuffer` of their own, zeroed unless `allocate` does otherwise. */
+export function allocateBytes(length: number, allocate?: (length: number) => Bytes): Bytes {
   try {
-    return new Uint8Array(length)
+    return allocate ? allocate(length) : new Uint8Array(length)
   } catch (cause) {
     throw new ParquetError(
       'LIMIT',

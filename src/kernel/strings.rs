@@ -1,4 +1,4 @@
-//! The loops over strings. Their twins differ only in how they copy one string.
+//! The loops over strings. They check every string, and take the way to copy one.
 
 /// Where strings go: their bytes back to back, and for each the offset of its end.
 /// Bytes of `data` past the last string may be overwritten.
@@ -9,10 +9,37 @@ pub struct StringSink<'a> {
     pub data: &'a mut [u8],
 }
 
-#[derive(Debug, PartialEq, Eq)]
+impl StringSink<'_> {
+    /// Where in `data` a string starts, once all before it are written.
+    #[inline]
+    pub(super) fn start_of(&self, string: usize) -> usize {
+        string.checked_sub(1).map_or(0, |before| (self.ends[before] - self.base) as usize)
+    }
+
+    /// Room for at most `most` strings after the first `written`.
+    #[inline]
+    #[allow(dead_code, reason = "only the SIMD twins work in turns")]
+    pub(super) fn after(&mut self, written: usize, most: usize) -> StringSink<'_> {
+        let (start, count) = (self.start_of(written), most.min(self.ends.len() - written));
+        StringSink {
+            base: self.base + start as u32,
+            ends: &mut self.ends[written..][..count],
+            data: &mut self.data[start..],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
     pub strings: usize,
     pub input_bytes: usize,
+}
+
+impl core::ops::AddAssign for Progress {
+    fn add_assign(&mut self, more: Self) {
+        self.strings += more.strings;
+        self.input_bytes += more.input_bytes;
+    }
 }
 
 /// `copy(from, to, length)` copies the first `length` bytes, and may copy more.
@@ -59,27 +86,26 @@ pub fn split_prefixed(
     Progress { strings, input_bytes: input.len() - rest.len() }
 }
 
-/// `repeat(data, from, to, length)` is `copy` within one slice, where `from + length <= to`.
+/// Goes on `from` some progress, for at most `most` strings.
 #[inline(always)]
 pub fn join_prefixes(
     (prefixes, suffixes): (&[u32], &[u32]),
-    mut input: &[u8],
+    input: &[u8],
     previous: &[u8],
-    sink: StringSink,
+    sink: &mut StringSink,
+    (from, most): (Progress, usize),
     copy: impl Fn(&[u8], &mut [u8], usize),
-    repeat: impl Fn(&mut [u8], usize, usize, usize),
-) {
-    let mut last_start = None;
-    let mut written = 0;
-    for ((end, &prefix), &suffix) in sink.ends.iter_mut().zip(prefixes).zip(suffixes) {
-        let (prefix, suffix) = (prefix as usize, suffix as usize);
-        match last_start.replace(written) {
-            Some(start) => repeat(sink.data, start, written, prefix),
-            None => sink.data[..prefix].copy_from_slice(&previous[..prefix]),
-        }
-        copy(input, &mut sink.data[written + prefix..], suffix);
-        input = &input[suffix..];
-        written += prefix + suffix;
-        *end = sink.base + written as u32;
+) -> Progress {
+    let strings = sink.ends.len().min(from.strings.saturating_add(most));
+    let (mut read, mut written) = (from.input_bytes, sink.start_of(from.strings));
+    for string in from.strings..strings {
+        let (prefix, suffix) = (prefixes[string] as usize, suffixes[string] as usize);
+        let last_start = string.checked_sub(1).map(|last| sink.start_of(last));
+        let (earlier, to) = sink.data.split_at_mut(written);
+        copy(last_start.map_or(previous, |start| &earlier[start..]), to, prefix);
+        copy(&input[read..], &mut to[prefix..], suffix);
+        (read, written) = (read + suffix, written + prefix + suffix);
+        sink.ends[string] = sink.base + written as u32;
     }
+    Progress { strings, input_bytes: read }
 }

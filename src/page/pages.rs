@@ -171,7 +171,9 @@ impl Pages {
         self.skip(header);
 
         let body = &self.window.from(self.body_position)[..compressed_size];
-        if context.verify_checksums && header.crc.is_some_and(|crc| crc != crc32fast::hash(body)) {
+        if context.verify_checksums
+            && header.crc.is_some_and(|crc| crc != zlib_rs::crc32::crc32(0, body))
+        {
             return Err(Stop::Failed(fault!(
                 Checksum,
                 "A page does not match its checksum. Get a new copy of the file, or pass verifyChecksums: false to read it as it is."

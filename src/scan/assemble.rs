@@ -55,7 +55,10 @@ fn push_field<'a>(
             body.buffers.push(&layer.offsets);
         }
     }
-    if let Some(other) = others.iter().find(|other| *other.layer(depth).offsets != *layer.offsets) {
+    if let Some(other) = others
+        .iter()
+        .find(|other| !are_equal(other.layer(depth).offsets.typed(), layer.offsets.typed()))
+    {
         let error = corrupt!("The columns of one list disagree about its length.");
         return Err(Failure::in_column(error, other.index));
     }
@@ -71,6 +74,12 @@ fn keeps_gaps(field: &Field) -> bool {
         Kind::List | Kind::Map { .. } => false,
         _ => field.children.iter().any(|child| !child.is_nullable && keeps_gaps(child)),
     }
+}
+
+/// `==` would call a `memcmp` that goes byte by byte in wasm.
+fn are_equal(left: &[u32], right: &[u32]) -> bool {
+    left.len() == right.len()
+        && left.iter().zip(right).fold(0, |bits, (left, right)| bits | left ^ right) == 0
 }
 
 fn is_null_type(field: &Field) -> bool {

@@ -3,11 +3,10 @@
 //! A struct is read by a loop over [`Reader::field`] that matches on the id *and* the wire type,
 //! so that a known id of the wrong type is skipped like an unknown one.
 
-use crate::buffer::{Cursor, ENDS_EARLY};
-use crate::error::{Result, corrupt, ensure};
+mod skip;
 
-/// Parquet's own structs nest less than ten deep.
-const MAX_DEPTH: u32 = 32;
+use crate::buffer::{Cursor, ENDS_EARLY};
+use crate::error::{Result, corrupt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wire {
@@ -58,6 +57,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The type of the struct's next field, whose id replaces `id`. Start with an id of zero.
+    #[inline]
     pub fn field(&mut self, id: &mut i16) -> Result<Option<Wire>> {
         let header = self.cursor.byte()?;
         if header == 0 {
@@ -127,54 +127,8 @@ impl<'a> Reader<'a> {
         Ok(id)
     }
 
-    #[inline(never)]
     pub fn skip(&mut self, wire: Wire) -> Result<()> {
-        self.skip_value(wire, 0)
-    }
-
-    #[inline(always)]
-    fn skip_value(&mut self, wire: Wire, depth: u32) -> Result<()> {
-        match wire {
-            Wire::Int => while self.cursor.byte()? >= 0x80 {},
-            Wire::Binary => _ = self.binary()?,
-            Wire::True | Wire::False => {}
-            _ => self.skip_other(wire, depth + 1)?,
-        }
-        Ok(())
-    }
-
-    fn skip_other(&mut self, wire: Wire, depth: u32) -> Result<()> {
-        ensure!(depth <= MAX_DEPTH, "The metadata nests too deep.");
-        match wire {
-            Wire::Struct => loop {
-                match self.cursor.byte()? {
-                    0 => break,
-                    header => {
-                        if header < 16 {
-                            self.cursor.varint()?;
-                        }
-                        self.skip_value(Wire::of(header), depth)?;
-                    }
-                }
-            },
-            Wire::List => {
-                let (element, count) = self.list_header()?;
-                (0..count).try_for_each(|_| self.skip_value(element, depth))?;
-            }
-            Wire::Map => {
-                let count = self.cursor.count()?;
-                let types = if count > 0 { self.cursor.byte()? } else { 0 };
-                for _ in 0..count {
-                    for nibble in [types >> 4, types] {
-                        self.skip_value(Wire::of(nibble).as_element(), depth)?;
-                    }
-                }
-            }
-            Wire::Byte => _ = self.cursor.byte()?,
-            Wire::Double => _ = self.cursor.take(8)?,
-            Wire::Uuid => _ = self.cursor.take(16)?,
-            _ => return Err(corrupt!("The metadata has a field of no Thrift type.")),
-        }
-        Ok(())
+        let length = skip::measure(self.cursor.rest(), wire)?;
+        self.cursor.take(length).map(drop)
     }
 }

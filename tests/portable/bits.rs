@@ -2,7 +2,7 @@
 
 use crate::patterns::{bytes, count_set, lengths, masks, picked, spread_out, words};
 use fastrand::Rng;
-use marquetry::internals::kernel::{bits, gather::gather_fixed};
+use marquetry::internals::kernel::{bits, gather::gather_fixed, wide};
 
 fn word(bits: &[bool]) -> u64 {
     words(bits).first().copied().unwrap_or(0)
@@ -45,6 +45,20 @@ tests! {
                     let expected = word(&spread_out(source, &mask, false));
                     assert_eq!(bits::deposit(word(source), word(&mask)), expected, "{mask:?}");
                 }
+            }
+        }
+    }
+
+    fn unpack_longs_of_every_width() {
+        let rng = &mut Rng::with_seed(9);
+        for (width, first) in (0..=64).flat_map(|width| [0, 3, 8].map(|first| (width, first))) {
+            for len in [0, 1, 7, 8, 9, 100] {
+                let packed: Vec<u8> = (0..usize::div_ceil((first + len) * width, 8)).map(|_| rng.u8(..)).collect();
+                let bit = |at: usize| u64::from(packed[at / 8] >> (at % 8) & 1);
+                let value = |index: usize| (0..width).map(|at| bit(index * width + at) << at).sum();
+                let mut out = vec![!0; len];
+                wide::unpack_longs(&packed, first, width, &mut out);
+                assert_eq!(out, (first..first + len).map(value).collect::<Vec<u64>>(), "width {width}");
             }
         }
     }

@@ -3,10 +3,9 @@
 //! The input is the benchmark's own, so an error simply traps.
 
 use std::cell::RefCell;
-use std::iter::once;
 
-use miniz_oxide::inflate::decompress_slice_iter_to_slice;
 use structured_zstd::decoding::FrameDecoder;
+use zlib_rs::{Inflate, InflateFlush};
 
 // Parquet's numbers for the codecs.
 const SNAPPY: u32 = 1;
@@ -14,8 +13,8 @@ const GZIP: u32 = 2;
 const ZSTD: u32 = 6;
 const LZ4_RAW: u32 = 7;
 
-/// Without a name or other optional fields, as Parquet writers leave it.
-const GZIP_HEADER_BYTES: usize = 10;
+/// The largest window, plus zlib's flag for a gzip header and checksum.
+const GZIP_WINDOW_BITS: u8 = 15 + 16;
 
 thread_local! {
     static ZSTD_DECODER: RefCell<FrameDecoder> = RefCell::new(FrameDecoder::new());
@@ -48,8 +47,9 @@ pub unsafe extern "C" fn decompress(
     match codec {
         SNAPPY => snap::raw::Decoder::new().decompress(input, output).unwrap(),
         GZIP => {
-            let deflated = once(&input[GZIP_HEADER_BYTES..]);
-            decompress_slice_iter_to_slice(output, deflated, false, true).unwrap()
+            let mut member = Inflate::new(true, GZIP_WINDOW_BITS);
+            member.decompress(input, output, InflateFlush::Finish).unwrap();
+            member.total_out() as usize
         }
         ZSTD => ZSTD_DECODER.with_borrow_mut(|decoder| decoder.decode_all(input, output).unwrap()),
         LZ4_RAW => lz4_flex::block::decompress_into(input, output).unwrap(),

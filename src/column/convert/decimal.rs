@@ -1,9 +1,10 @@
 //! Decimals are unscaled integers: INT32, INT64, or big-endian bytes of any length.
 
-use crate::buffer::Values;
+use crate::buffer::{Layout, Values};
 use crate::error::Result;
 use crate::format::wide_integer;
 use crate::kernel::bits::load_word;
+use bytemuck::cast_slice_mut;
 
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -21,12 +22,13 @@ pub struct Decimals {
 impl Decimals {
     pub fn convert(self, values: &Values, out: &mut Values) -> Result<()> {
         match self.target {
-            Target::Unscaled if out.layout().slot_bytes() == 16 => {
-                self.widen_all::<16>(values, out)
-            }
+            Target::Unscaled if out.layout().slot_bytes() == 16 => match values.layout() {
+                Layout::Fixed(width @ ..=16) => self.widen_short(values, width, out),
+                _ => self.widen_all::<16>(values, out),
+            },
             Target::Unscaled => self.widen_all::<32>(values, out),
             Target::Float { scale } => {
-                let out = bytemuck::cast_slice_mut::<u8, f64>(out.grow(values.len())?);
+                let out = cast_slice_mut::<u8, f64>(out.grow(values.len())?);
                 for (to, from) in out.iter_mut().zip(values.iter()) {
                     *to = to_float(self.widen(from)?, scale);
                 }
@@ -39,6 +41,30 @@ impl Decimals {
                     .try_for_each(|value| out.push(to_text(self.widen(value)?, scale, &mut text)))
             }
         }
+    }
+
+    /// The common case, where one load and a shift make each value.
+    fn widen_short(self, values: &Values, width: usize, out: &mut Values) -> Result<()> {
+        let (out, _) = cast_slice_mut::<u8, i64>(out.grow(values.len())?).as_chunks_mut::<2>();
+        let signed = |low: i64| [low, low >> 63];
+        let data = values.data();
+        let big_endian = |position: usize| load_word(data.padded(), position).swap_bytes() as i64;
+        let slots = out.iter_mut().zip((0..).step_by(width));
+        match (self.is_big_endian, width) {
+            (false, 4) => slots
+                .zip(data.typed::<i32>())
+                .for_each(|((to, _), &from)| *to = signed(from.into())),
+            (false, _) => {
+                slots.zip(data.typed::<i64>()).for_each(|((to, _), &from)| *to = signed(from))
+            }
+            (true, ..=8) => {
+                slots.for_each(|(to, start)| *to = signed(big_endian(start) >> (64 - 8 * width)))
+            }
+            (true, _) => slots.for_each(|(to, start)| {
+                *to = [big_endian(start + width - 8), big_endian(start) >> (128 - 8 * width)];
+            }),
+        }
+        Ok(())
     }
 
     fn widen_all<const WIDTH: usize>(self, values: &Values, out: &mut Values) -> Result<()> {

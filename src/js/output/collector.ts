@@ -118,7 +118,13 @@ export class Collector implements Sink {
     }
     this.#start = isFirst ? gap + this.#headBytes : 0
     this.#end = this.#start
-    this.#slab = allocateBytes(this.#start + batchLength + ahead + END_OF_STREAM.length)
+    const least = this.#start + batchLength + END_OF_STREAM.length
+    try {
+      this.#slab = allocateBytes(least + ahead)
+    } catch {
+      // The estimate may be far too high.
+      this.#slab = allocateBytes(least)
+    }
   }
 }
 

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers'
 import { fileURLToPath } from 'node:url'
 import { describeCause, describeUrl } from '../describe.js'
 import { ParquetError } from '../error.js'
+import { allocateDirty } from './node-memory.js'
 import { PathInput } from './path-input.js'
 import type { Platform } from './platform.js'
 
@@ -21,6 +22,7 @@ export const platform: Platform = {
       return path === undefined ? undefined : readFileSync(path)
     },
   },
+  allocateDirty,
   nextTask: () => new Promise((done) => setImmediate(done)),
 }
 

@@ -8,6 +8,8 @@ export interface Platform {
     open(location: URL | string): Input | undefined
     read(location: URL | string): Bytes | undefined
   }
+  /** Bytes on an `ArrayBuffer` of their own, which may hold anything. Zeroing costs half a copy. */
+  allocateDirty(length: number): Bytes
   /** Resolves in a new task, without a timer's minimum delay, so that events and timers can run. */
   nextTask(): Promise<void>
 }

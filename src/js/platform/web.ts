@@ -1,6 +1,7 @@
 import type { Platform } from './platform.js'
 
 export const platform: Platform = {
+  allocateDirty: (length) => new Uint8Array(length),
   nextTask: () =>
     new Promise((resolve) => {
       if (typeof MessageChannel === 'undefined') {

@@ -1,3 +1,4 @@
+import { platform } from '#platform'
 import { allocateBytes } from '../bytes.js'
 import type { Runtime } from '../engine/runtime.js'
 import type { Bytes } from '../types.js'
@@ -22,7 +23,7 @@ export class Message {
     this.length = this.#words[this.#table + 1] as number
   }
 
-  /** `target` must hold zeros there, which become the padding. */
+  /** Sets all `length` bytes. Each segment is padded with zeros to a multiple of 8. */
   copyTo(target: Uint8Array, offset: number): void {
     const words = this.#words
     const first = this.#table + 2
@@ -30,12 +31,14 @@ export class Message {
     for (let entry = first; entry < end; entry += 3) {
       const address = words[entry] as number
       const segment = this.#memory.subarray(address, address + (words[entry + 1] as number))
-      target.set(segment, offset + (words[entry + 2] as number))
+      const start = offset + (words[entry + 2] as number)
+      target.set(segment, start)
+      for (let size = segment.length; size % 8 !== 0; size++) target[start + size] = 0
     }
   }
 
   copy(): Bytes {
-    const bytes = allocateBytes(this.length)
+    const bytes = allocateBytes(this.length, platform.allocateDirty)
     this.copyTo(bytes, 0)
     return bytes
   }

@@ -27,8 +27,12 @@ pub fn split_prefixed(input: &[u8], sink: StringSink) -> Progress {
 
 /// Appends strings that each start with a prefix of the one before, and go on with the next bytes
 /// of `input`. `lengths` has those of the prefixes and the suffixes, which must all be in range.
-pub fn join_prefixes(lengths: (&[u32], &[u32]), input: &[u8], previous: &[u8], sink: StringSink) {
-    strings::join_prefixes(lengths, input, previous, sink, copy, |data, from, to, length| {
-        data.copy_within(from..from + length, to);
-    });
+pub fn join_prefixes(
+    lengths: (&[u32], &[u32]),
+    input: &[u8],
+    previous: &[u8],
+    mut sink: StringSink,
+) {
+    let all = (Progress { strings: 0, input_bytes: 0 }, usize::MAX);
+    strings::join_prefixes(lengths, input, previous, &mut sink, all, copy);
 }

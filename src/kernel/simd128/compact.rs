@@ -5,16 +5,17 @@ use crate::kernel::bits::set_bits;
 use crate::kernel::scalar;
 use core::arch::wasm32::*;
 
+const WIDTH: usize = 4;
 /// With fewer bits set in a word, moving its values one by one is faster.
 const DENSE_WORD: u32 = 16;
 
-const fn patterns(width: usize) -> [[u8; 16]; 16] {
+const fn patterns() -> [[u8; 16]; 16] {
     let mut table = [[ZERO; 16]; 16];
     let mut bits = 0;
     while bits < 16 {
         let (mut from, mut to) = (0, 0);
         while from < 16 {
-            if bits >> (from / width) & 1 == 1 {
+            if bits >> (from / WIDTH) & 1 == 1 {
                 table[bits][to] = from as u8;
                 to += 1;
             }
@@ -25,16 +26,14 @@ const fn patterns(width: usize) -> [[u8; 16]; 16] {
     table
 }
 
+#[inline(never)]
 pub fn compact(values: &mut [u8], width: usize, keep: &[u64]) -> usize {
-    match width {
-        4 => compact_by::<4>(values, keep),
-        8 => compact_by::<8>(values, keep),
-        _ => scalar::compact(values, width, keep),
-    }
+    // With two lanes, the swizzle is no faster than moving each value.
+    if width == WIDTH { compact_words(values, keep) } else { scalar::compact(values, width, keep) }
 }
 
-fn compact_by<const WIDTH: usize>(values: &mut [u8], keep: &[u64]) -> usize {
-    let patterns = const { &patterns(WIDTH) };
+fn compact_words(values: &mut [u8], keep: &[u64]) -> usize {
+    let patterns = const { &patterns() };
     let lanes = 16 / WIDTH;
     let mut to = 0;
     for (index, &word) in keep.iter().enumerate() {

@@ -6,6 +6,7 @@ use crate::kernel::scalar;
 use core::arch::wasm32::*;
 use core::array::from_fn;
 
+#[inline(never)]
 pub fn interleave(streams: &[u8], stride: usize, width: usize, out: &mut [u8]) {
     let done = match width {
         2 => interleave_blocks::<2>(streams, stride, out),

@@ -1,7 +1,7 @@
 //! A swizzle brings the bytes of each value into its lane. There is no shift by lane, so a
 //! multiplication moves each value to the top of its lane, and one shift brings them all down.
 
-use super::vector::{load, load_at, store};
+use super::vector::{largest_lane, load, load_at, store};
 use crate::kernel::scalar;
 use core::arch::wasm32::*;
 
@@ -71,9 +71,7 @@ pub fn unpack_words(packed: &[u8], first: usize, width: usize, out: &mut [u32]) 
     if done < body.len() {
         largest = largest.max(scalar::unpack_words(rest, 0, width, &mut body[done..]));
     }
-    maxima = u32x4_max(maxima, u32x4_shuffle::<2, 3, 0, 1>(maxima, maxima));
-    maxima = u32x4_max(maxima, u32x4_shuffle::<1, 0, 3, 2>(maxima, maxima));
-    largest.max(u32x4_extract_lane::<0>(maxima))
+    largest.max(largest_lane(maxima))
 }
 
 /// For sixteen values in lanes of 16 bits: a swizzle for each eight, and the factors of both.

@@ -1,7 +1,7 @@
 //! Loads and stores, made safe by the length of an array.
 
 use bytemuck::Pod;
-use core::arch::wasm32::{v128, v128_load, v128_store};
+use core::arch::wasm32::*;
 
 #[inline(always)]
 pub fn load<T: Pod, const LANES: usize>(lanes: &[T; LANES]) -> v128 {
@@ -27,6 +27,13 @@ pub fn load_at(bytes: &[u8], position: usize) -> v128 {
 #[inline(always)]
 pub fn store_at(bytes: &mut [u8], position: usize, vector: v128) {
     store::<u8, 16>(bytes[position..].first_chunk_mut().expect("a whole vector"), vector);
+}
+
+#[inline(always)]
+pub fn largest_lane(mut words: v128) -> u32 {
+    words = u32x4_max(words, u32x4_shuffle::<2, 3, 0, 1>(words, words));
+    words = u32x4_max(words, u32x4_shuffle::<1, 0, 3, 2>(words, words));
+    u32x4_extract_lane::<0>(words)
 }
 
 /// A swizzle index that selects zero.

@@ -20,6 +20,17 @@ twin_tests! {
         }
     }
 
+    fn largest() {
+        for len in lengths() {
+            assert_eq!(twin::largest(&vec![0; len]), 0);
+            for position in 0..len {
+                let mut words = vec![i32::MAX as u32; len];
+                words[position] += 1;
+                assert_eq!(twin::largest(&words), 1 << 31, "word {position} of {len}");
+            }
+        }
+    }
+
     fn mask_at_least() {
         let rng = &mut Rng::with_seed(1);
         for len in lengths() {
@@ -39,12 +50,11 @@ twin_tests! {
         for count in lengths().chain([1023, 1024, 1025, 2048]) {
             for (start, spare) in [0, 1, 3].into_iter().flat_map(|at| SPARE.map(|it| (at, it))) {
                 let end = start + count + spare;
-                let (mut bytes, mut words) = (vec![1; end + 1], vec![1; end + 1]);
-                twin::fill_bytes(&mut bytes[start..end], count, 0xc3);
+                let mut words = vec![1; end + 1];
                 twin::fill_words(&mut words[start..end], count, 0x8123_4567);
-                assert_eq!(bytes[..start + count], [vec![1; start], vec![0xc3; count]].concat());
+                assert_eq!(words[..start], vec![1; start]);
                 assert_eq!(words[start..][..count], vec![0x8123_4567; count]);
-                assert_eq!((bytes[end], words[end]), (1, 1));
+                assert_eq!(words[end], 1);
             }
         }
     }
