@@ -50,7 +50,8 @@ test('a trap is INTERNAL, fails the reads in flight, and leaves open files usabl
   const file = await openParquet(slowSource(orders))
   const paused = file.batches({ batchSize: 10 })
   await paused.next()
-  const waiting = file.read()
+  // A small file is all in the cache after its open, and a read of it would not wait.
+  const waiting = (await openParquet(slowSource(large))).read()
   const before = instances.length
 
   instances.at(-1).trapsAfter = 0

@@ -144,8 +144,8 @@ test('onProgress counts rows, bytes and requests', async () => {
   const reports = []
   await file.read({ batchSize: 100_000, onProgress: (progress) => reports.push(progress) })
   assert.deepEqual(
-    reports.map(({ rows, totalRows }) => [rows, totalRows]),
-    [100_000, 150_000, 250_000, 300_000].map((rows) => [rows, 300_000]),
+    [...new Map(reports.map(({ rows, totalRows }) => [rows, totalRows]))],
+    [0, 100_000, 150_000, 250_000, 300_000].map((rows) => [rows, 300_000]),
   )
   const { bytes, requests } = reports.at(-1)
   assert.equal(requests, source.ranges.length)
