@@ -5,8 +5,18 @@ use crate::kernel::bits::load_word;
 
 const EPOCH_DAY: i64 = 2_440_588;
 
-/// The time since 1970 in `unit`, rounded down.
+/// The microseconds since 1970 of a time in the usual range, which need no wide arithmetic.
 #[inline]
+pub fn to_usual_micros(bytes: &[u8; 12]) -> Option<i64> {
+    let [nanos @ .., a, b, c, d] = *bytes;
+    let (nanos, day) = (u64::from_le_bytes(nanos), u32::from_le_bytes([a, b, c, d]));
+    let per_day = TimeUnit::Micro.per_day();
+    (nanos < 1 << 47 && day < 1 << 26)
+        .then(|| (i64::from(day) - EPOCH_DAY) * per_day + (nanos / 1000) as i64)
+}
+
+/// The time since 1970 in `unit`, rounded down.
+#[inline(never)]
 pub fn to_unit(bytes: &[u8], unit: TimeUnit) -> i128 {
     let (nanos, day) = (load_word(bytes, 0) as i64, i64::from(load_word(bytes, 8) as i32));
     let nanos_per_unit = 1000i64.pow(TimeUnit::Nano as u32 - unit as u32);

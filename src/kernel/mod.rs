@@ -20,4 +20,4 @@ pub use simd128::*;
 pub use strings::StringSink;
 
 /// Kernels that work in whole vectors are fastest with this many bytes to spare after their data.
-pub const PADDING: usize = 64;
+pub const PADDING: usize = 128;

@@ -48,21 +48,29 @@ impl Decimals {
         let (out, _) = cast_slice_mut::<u8, i64>(out.grow(values.len())?).as_chunks_mut::<2>();
         let signed = |low: i64| [low, low >> 63];
         let data = values.data();
-        let big_endian = |position: usize| load_word(data.padded(), position).swap_bytes() as i64;
-        let slots = out.iter_mut().zip((0..).step_by(width));
+        let slots = out.iter_mut();
         match (self.is_big_endian, width) {
-            (false, 4) => slots
-                .zip(data.typed::<i32>())
-                .for_each(|((to, _), &from)| *to = signed(from.into())),
-            (false, _) => {
-                slots.zip(data.typed::<i64>()).for_each(|((to, _), &from)| *to = signed(from))
+            (false, 4) => {
+                slots.zip(data.typed::<i32>()).for_each(|(to, &from)| *to = signed(from.into()))
             }
-            (true, ..=8) => {
-                slots.for_each(|(to, start)| *to = signed(big_endian(start) >> (64 - 8 * width)))
+            (false, _) => slots.zip(data.typed::<i64>()).for_each(|(to, &from)| *to = signed(from)),
+            (true, _) => {
+                let high_bytes = if width > 8 { width - 8 } else { width };
+                for (index, to) in slots.enumerate() {
+                    let Some(bytes) = data
+                        .padded()
+                        .get(index * width..)
+                        .and_then(|rest| rest.first_chunk::<16>())
+                    else {
+                        break;
+                    };
+                    let word = |start: usize| {
+                        bytes[start.min(8)..].first_chunk().map_or(0, |it| i64::from_be_bytes(*it))
+                    };
+                    let high = word(0) >> (64 - 8 * high_bytes);
+                    *to = if width > 8 { [word(high_bytes), high] } else { signed(high) };
+                }
             }
-            (true, _) => slots.for_each(|(to, start)| {
-                *to = [big_endian(start + width - 8), big_endian(start) >> (128 - 8 * width)];
-            }),
         }
         Ok(())
     }

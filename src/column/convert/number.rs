@@ -39,7 +39,8 @@ pub fn int64_to_float(values: &Values, is_signed: bool, out: &mut Values) -> Res
 pub fn int96_to_timestamp(values: &Values, unit: TimeUnit, out: &mut Values) -> Result<()> {
     let out = cast_slice_mut::<u8, i64>(out.grow(values.len())?);
     for (to, from) in out.iter_mut().zip(values.data().as_chunks::<12>().0) {
-        *to = int96::to_unit(from, unit).try_into().map_err(|_| {
+        let usual = int96::to_usual_micros(from).filter(|_| unit == TimeUnit::Micro);
+        *to = usual.map_or_else(|| int96::to_unit(from, unit).try_into(), Ok).map_err(|_| {
             fault!(OutOfRange, "An INT96 timestamp does not fit 64 bits in this unit. Choose a coarser one with int96.")
         })?;
     }

@@ -11,9 +11,9 @@ use crate::kernel::strings::{self, Progress, StringSink};
 use core::arch::wasm32::*;
 
 const STRIDE: usize = 32;
-const LONG_STRING: usize = 1024;
+const MEDIUM_STRING: usize = 128;
 /// Strings in a checked step. Where one string is long, the next ones often are.
-const CHECKED_STEP: usize = 16;
+const CHECKED_STEP: usize = 32;
 
 #[inline(always)]
 fn copy_stride(from: &[u8], to: &mut [u8]) {
@@ -24,12 +24,13 @@ fn copy_stride(from: &[u8], to: &mut [u8]) {
 
 #[inline(always)]
 fn copy(from: &[u8], to: &mut [u8], length: usize) {
-    let padded = length.wrapping_add(STRIDE - 1) / STRIDE * STRIDE;
-    if length > LONG_STRING || padded > from.len() || padded > to.len() {
-        return to[..length].copy_from_slice(&from[..length]);
-    }
-    for (from, to) in from[..padded].chunks_exact(STRIDE).zip(to.chunks_exact_mut(STRIDE)) {
-        copy_stride(from, to);
+    // One size for all that fit it, since a loop by the length ends in a wrong prediction.
+    match (from.first_chunk::<MEDIUM_STRING>(), to.first_chunk_mut::<MEDIUM_STRING>()) {
+        (Some(from), Some(to)) if length <= MEDIUM_STRING => {
+            // SAFETY: both arrays have that many vectors.
+            unsafe { copy_vectors::<{ MEDIUM_STRING / 16 }>(from.as_ptr(), to.as_mut_ptr()) }
+        }
+        _ => to[..length].copy_from_slice(&from[..length]),
     }
 }
 
