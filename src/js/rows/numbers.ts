@@ -1,0 +1,71 @@
+import { ParquetError } from '../error.js'
+import type { Context, Decoder } from './decoder.js'
+import type { NumberKind } from './ipc/schema.js'
+import { viewAs } from './ipc/vectors.js'
+
+/** Each type has a closure of its own, so that the engine sees one kind of array in each. */
+export const NUMBERS: Record<NumberKind, Decoder> = {
+  int8({ data }) {
+    const values = viewAs(Int8Array, data)
+    return (index) => values[index]
+  },
+  int16({ data }) {
+    const values = viewAs(Int16Array, data)
+    return (index) => values[index]
+  },
+  int32({ data }) {
+    const values = viewAs(Int32Array, data)
+    return (index) => values[index]
+  },
+  int64({ data }) {
+    const values = viewAs(BigInt64Array, data)
+    return (index) => values[index]
+  },
+  uint8({ data }) {
+    return (index) => data[index]
+  },
+  uint16({ data }) {
+    const values = viewAs(Uint16Array, data)
+    return (index) => values[index]
+  },
+  uint32({ data }) {
+    const values = viewAs(Uint32Array, data)
+    return (index) => values[index]
+  },
+  uint64({ data }) {
+    const values = viewAs(BigUint64Array, data)
+    return (index) => values[index]
+  },
+  float16({ data }) {
+    const values = viewAs(Uint16Array, data)
+    return (index) => widenHalf(values[index] as number)
+  },
+  float32({ data }) {
+    const values = viewAs(Float32Array, data)
+    return (index) => values[index]
+  },
+  float64({ data }) {
+    const values = viewAs(Float64Array, data)
+    return (index) => values[index]
+  },
+}
+
+function widenHalf(bits: number): number {
+  const sign = bits >> 15 ? -1 : 1
+  const exponent = (bits >> 10) & 31
+  const fraction = bits & 1023
+  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY
+  return (sign * (exponent ? (1024 + fraction) * (1 << (exponent - 1)) : fraction)) / 2 ** 24
+}
+
+/** In JSON and Variant the writer picks an integer's width, so its value decides its type. */
+export function narrowInteger(integer: bigint, context: Context): number | bigint {
+  const number = Number(integer)
+  if (Number.isSafeInteger(number)) return number
+  if (!context.int64AsFloat) return integer
+  if (Number.isFinite(number) && BigInt(number) === integer) return number
+  throw new ParquetError(
+    'OUT_OF_RANGE',
+    "An integer would be rounded as a double. Leave out int64: 'float64'.",
+  )
+}
