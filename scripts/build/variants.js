@@ -5,7 +5,8 @@
  * @property {string[]} [features] Cargo features, in place of the crate's default ones.
  * @property {string[]} rustflags Added after those of .cargo/config.toml.
  * @property {string} wasm The module's path in dist/.
- * @property {string} glue The name of its glue in src/js/generated/ and dist/generated/.
+ * @property {string} glue The name of its glue in src/js/generated/.
+ * @property {string} embedded The name of its copy as a script, in src/js/generated/ and dist/.
  */
 
 /** @type {Variant[]} */
@@ -16,6 +17,7 @@ export const variants = [
     rustflags: [],
     wasm: 'marquetry.wasm',
     glue: 'glue',
+    embedded: 'embedded',
   },
   {
     name: 'slim',
@@ -23,5 +25,6 @@ export const variants = [
     rustflags: [],
     wasm: 'marquetry-slim.wasm',
     glue: 'glue-slim',
+    embedded: 'embedded-slim',
   },
 ]

@@ -46,10 +46,11 @@ async function checkNoStd() {
 }
 
 async function checkTypeScript() {
-  // Building checks src/js, and makes the types that the other projects import.
+  // Building makes the generated sources, and the types that the other projects import.
   await buildPackage()
   await installDependencies(join(root, 'benches'))
-  for (const project of ['scripts', 'benches']) await runDevTool('tsc', ['-p', project, '--noEmit'])
+  for (const project of ['.', 'scripts', 'benches'])
+    await runDevTool('tsc', ['-p', project, '--noEmit'])
 }
 
 async function runRuff() {

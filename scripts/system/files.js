@@ -42,11 +42,12 @@ export function hasContent(path, content) {
  * Writes a file so that a reader sees the old content or the new, never a part.
  * @param {string} path
  * @param {string | Buffer} content
+ * @param {number} [mode]
  */
-export function replaceFile(path, content) {
+export function replaceFile(path, content, mode) {
   if (hasContent(path, content)) return
   mkdirSync(dirname(path), { recursive: true })
   const draft = `${path}.${process.pid}.tmp`
-  writeFileSync(draft, content)
+  writeFileSync(draft, content, { mode })
   renameSync(draft, path)
 }

@@ -4,6 +4,8 @@ import { fileURLToPath } from 'node:url'
 
 export const root = resolve(fileURLToPath(import.meta.url), '../../..')
 
+export const sourceFolder = join(root, 'src/js')
+
 /** Intermediate files of the scripts, beside cargo's own. */
 export const workFolder = join(root, 'target/scripts')
 

@@ -10,22 +10,7 @@ import type {
   WasmSource,
 } from './types.js'
 
-export { type ErrorCode, ParquetError } from './error.js'
-export type {
-  ByteSource,
-  ColumnChunk,
-  Field,
-  Filter,
-  Limits,
-  Literal,
-  Metadata,
-  OpenOptions,
-  ParquetFile,
-  Plan,
-  Progress,
-  ReadOptions,
-  Source,
-} from './types.js'
+export * from './common.js'
 
 /** Reads a Parquet file as one Arrow IPC stream, ready for `tableFromIPC`. */
 export function readParquet(source: Source, options?: OpenOptions & ReadOptions): Promise<Bytes> {

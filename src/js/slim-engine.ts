@@ -2,8 +2,9 @@ import { Engine } from './engine/engine.js'
 import { createGlue } from './generated/glue-slim.js'
 
 /** The engine over the module with Snappy, Zstandard and LZ4. */
-export const slimEngine: Engine = new Engine({
+export const slimEngine: Engine = /* @__PURE__ */ new Engine({
   createGlue,
   // Bundlers find the asset by this exact pattern.
   locate: () => new URL('./marquetry-slim.wasm', import.meta.url),
+  importEmbedded: () => import('./generated/embedded-slim.js'),
 })

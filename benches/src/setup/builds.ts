@@ -1,7 +1,7 @@
 // The wasm modules that only the benchmark needs. None of them goes near dist/.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { generateGlue } from '../../../scripts/build/glue.js'
+import { generateEmbedded } from '../../../scripts/build/embedded.js'
 import { buildModule } from '../../../scripts/build/module.js'
 import { runStep } from '../../../scripts/build/step.js'
 import { variants } from '../../../scripts/build/variants.js'
@@ -17,8 +17,12 @@ export async function buildScalar(dist: string): Promise<void> {
   if (!full) throw new Failure('Expected a build variant named full.')
   const rustflags = [...full.rustflags, '-Ctarget-feature=-simd128']
   const built = await buildModule({ ...full, name: 'scalar', rustflags })
+  // The glue is bundled into dist/, and stays.
+  if (built.script !== (await buildModule(full)).script) {
+    throw new Failure('Expected the same glue for the scalar and the full module.')
+  }
   replaceFile(join(dist, full.wasm), built.wasm)
-  replaceFile(join(dist, 'generated', `${full.glue}.js`), generateGlue(built).script)
+  replaceFile(join(dist, `${full.embedded}.js`), generateEmbedded(built.wasm).script)
 }
 
 /** Builds a crate under benches/ as we build our own. The root's cargo settings turn SIMD128 on. */

@@ -1,13 +1,10 @@
 import { platform } from '#platform'
 import { viewBytes } from '../bytes.js'
-import { classOf, describeCause, describeUrl } from '../describe.js'
-import { ParquetError } from '../error.js'
+import { classOf, describeUrl } from '../describe.js'
 import { rejectValue } from '../options/check.js'
 import { isLocation } from '../source/location.js'
 import type { Bytes, WasmSource } from '../types.js'
-
-/** A module whose one function type returns a v128. */
-const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]
+import { loadError } from './failure.js'
 
 export async function compileModule(wasm: WasmSource): Promise<WebAssembly.Module> {
   if (classOf(wasm) === 'WebAssembly.Module') return wasm as WebAssembly.Module
@@ -37,30 +34,11 @@ async function compileRemote(url: URL | string): Promise<WebAssembly.Module> {
   return WebAssembly.compile(bytes)
 }
 
-export function explainLoadFailure(cause: unknown): ParquetError {
-  if (cause instanceof ParquetError) return cause
-  const reason = describeCause(cause)
-  if (/content.security|\bCSP\b|unsafe-eval|disallowed by embedder/i.test(reason)) {
-    return new ParquetError(
-      'INIT',
-      "Compiling WebAssembly is forbidden here. Add 'wasm-unsafe-eval' to script-src in the Content Security Policy, or pass init() a compiled module.",
-      { cause },
-    )
-  }
-  if (typeof WebAssembly === 'undefined' || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
-    return new ParquetError(
-      'INIT',
-      'This JavaScript engine has no WebAssembly SIMD128, which marquetry needs. Use a current browser or runtime, with WebAssembly turned on.',
-      { cause },
-    )
-  }
-  return loadError(reason, { cause })
-}
-
-function loadError(reason: string, details: { cause?: unknown; status?: number }): ParquetError {
-  return new ParquetError(
-    'INIT',
-    `Could not load the WebAssembly module: ${reason}. Deploy the package's .wasm file with your code, or pass its location to init().`,
-    details,
-  )
+/** The text is base64 of gzip: base64 of the module itself would compress far worse. */
+export async function compileEmbedded(text: string): Promise<WebAssembly.Module> {
+  const binary = atob(text)
+  const packed = new Uint8Array(binary.length)
+  for (let index = 0; index < packed.length; index++) packed[index] = binary.charCodeAt(index)
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'))
+  return WebAssembly.compile(await new Response(unpacked).arrayBuffer())
 }

@@ -1,14 +1,17 @@
 import { platform } from '#platform'
-import { ParquetError } from '../error.js'
-import type { WasmSource } from '../types.js'
+import { type ErrorDetails, ParquetError } from '../error.js'
+import type { Bytes, WasmSource } from '../types.js'
 import type { Glue } from './bindings.js'
-import { compileModule, explainLoadFailure } from './compile.js'
+import { compileEmbedded, compileModule } from './compile.js'
+import { explainLoadFailure, explainRefusal } from './failure.js'
 import { Runtime } from './runtime.js'
 
 /** A .wasm file and the glue generated with it. */
 export interface Build {
   createGlue(): Glue
   locate(): URL
+  /** The same module inside a script, for when a bundler has left the .wasm file behind. */
+  importEmbedded(): Promise<{ default: string }>
 }
 
 /** Compiles a build once, on first use, and keeps a live instance of it. */
@@ -27,7 +30,8 @@ export class Engine {
     const earlier = this.#loading
     if (earlier && (wasm === undefined || wasm === earlier.wasm)) return earlier.done
     if (wasm === undefined && this.#module) return Promise.resolve()
-    const done = this.#instantiate(wasm).catch((cause: unknown) => {
+    const loading = wasm === undefined ? this.#loadOwn() : this.#loadGiven(wasm)
+    const done = loading.catch((cause: unknown) => {
       if (this.#loading?.done === done) this.#loading = undefined
       throw explainLoadFailure(cause)
     })
@@ -48,9 +52,32 @@ export class Engine {
     }
   }
 
-  async #instantiate(wasm: WasmSource | undefined): Promise<void> {
-    const module = await compileModule(wasm === undefined ? this.#build.locate() : wasm)
-    if (wasm === undefined && this.#module) return
+  async #loadGiven(wasm: WasmSource): Promise<void> {
+    await this.#adopt(await compileModule(wasm))
+  }
+
+  async #loadOwn(): Promise<void> {
+    try {
+      await this.#adoptIfFirst(await compileModule(this.#build.locate()))
+    } catch (cause) {
+      const refusal = explainRefusal(cause)
+      if (refusal) throw refusal
+      try {
+        const embedded = await this.#build.importEmbedded()
+        await this.#adoptIfFirst(await compileEmbedded(embedded.default))
+      } catch (second) {
+        // The first failure names the file that is missing.
+        throw explainRefusal(second) ?? cause
+      }
+    }
+  }
+
+  /** A synchronous read or `init(wasm)` may have brought a module meanwhile. */
+  async #adoptIfFirst(module: WebAssembly.Module): Promise<void> {
+    if (!this.#module) await this.#adopt(module)
+  }
+
+  async #adopt(module: WebAssembly.Module): Promise<void> {
     const glue = this.#build.createGlue()
     const instance = await WebAssembly.instantiate(module, glue.imports)
     // Any module instantiates if it imports nothing; the wrong one would only fail later.
@@ -60,11 +87,19 @@ export class Engine {
   }
 
   #compileSync(): WebAssembly.Module {
-    const bytes = platform.files?.read(this.#build.locate())
+    let bytes: Bytes | undefined
+    let details: ErrorDetails = {}
+    try {
+      bytes = platform.files?.read(this.#build.locate())
+    } catch (cause) {
+      // A server bundle without the .wasm file, which init() can do without.
+      details = { cause }
+    }
     if (bytes) return new WebAssembly.Module(bytes)
     throw new ParquetError(
       'INIT',
       'The WebAssembly module is not loaded. Call `await init()` before readParquetSync().',
+      details,
     )
   }
 }

@@ -1,5 +1,5 @@
-import { Buffer } from 'node:buffer'
 import type { Bytes } from '../types.js'
+import { builtin } from './builtins.js'
 
 /** Below this, zeroing costs less than a Buffer does. */
 const LARGE_BYTES = 128 * 1024
@@ -10,6 +10,7 @@ let hasTaughtAllocator = false
 
 export function allocateDirty(length: number): Bytes {
   if (length < LARGE_BYTES) return new Uint8Array(length)
+  const { Buffer } = builtin('buffer')
   if (!hasTaughtAllocator) {
     // V8 frees batches about 32 MB at a time. glibc hands that back to the system, and faulting it
     // in again costs more than decoding does. But it keeps up to twice the largest block that it

@@ -1,8 +1,9 @@
-import { closeSync, fstatSync, openSync, readSync, type Stats, statSync } from 'node:fs'
+import type { Stats } from 'node:fs'
 import { allocateBytes } from '../bytes.js'
 import { describeCause, quote } from '../describe.js'
 import { ParquetError } from '../error.js'
 import type { Input } from '../source/input.js'
+import { builtin } from './builtins.js'
 
 /** Node takes a read's length as a signed 32-bit number. */
 const LONGEST_READ = 2 ** 30
@@ -20,7 +21,7 @@ export class PathInput implements Input {
   constructor(path: string) {
     this.#path = path
     try {
-      this.#stats = statSync(path)
+      this.#stats = builtin('fs').statSync(path)
     } catch (cause) {
       throw this.#ioError(cause)
     }
@@ -50,7 +51,7 @@ export class PathInput implements Input {
       const descriptor = this.#descriptor ?? this.#reopen()
       for (let filled = 0; filled < target.length; ) {
         const wanted = Math.min(target.length - filled, LONGEST_READ)
-        const count = readSync(descriptor, target, filled, wanted, start + filled)
+        const count = builtin('fs').readSync(descriptor, target, filled, wanted, start + filled)
         if (count === 0) throw this.#changedError()
         filled += count
       }
@@ -65,15 +66,15 @@ export class PathInput implements Input {
     if (descriptor === undefined) return
     this.#descriptor = undefined
     try {
-      closeSync(descriptor)
+      builtin('fs').closeSync(descriptor)
     } catch (cause) {
       throw this.#ioError(cause)
     }
   }
 
   #reopen(): number {
-    this.#descriptor = openSync(this.#path, 'r')
-    const { size, mtimeMs, ino } = fstatSync(this.#descriptor)
+    this.#descriptor = builtin('fs').openSync(this.#path, 'r')
+    const { size, mtimeMs, ino } = builtin('fs').fstatSync(this.#descriptor)
     const first = this.#stats
     if (size !== first.size || mtimeMs !== first.mtimeMs || ino !== first.ino)
       throw this.#changedError()

@@ -1,7 +1,7 @@
 import type { Input } from '../source/input.js'
 import type { Bytes } from '../types.js'
 
-/** What differs between servers and browsers. The package's `#platform` import picks one. */
+/** What differs between servers and browsers. */
 export interface Platform {
   /** Absent without a file system. Each method gives `undefined` for a URL that is not `file:`. */
   files?: {

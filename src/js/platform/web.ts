@@ -1,6 +1,6 @@
 import type { Platform } from './platform.js'
 
-export const platform: Platform = {
+export const webPlatform: Platform = {
   allocateDirty: (length) => new Uint8Array(length),
   nextTask: () =>
     new Promise((resolve) => {

@@ -1,0 +1,70 @@
+// esbuild makes the scripts, since every module costs time at start-up. tsc makes the types.
+import { existsSync, readFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
+import { listFiles } from '../system/files.js'
+import { Failure } from '../system/log.js'
+import { root, sourceFolder } from '../system/paths.js'
+import { runDevTool } from '../system/run.js'
+import { entries as allEntries } from './entries.js'
+import { runStep } from './step.js'
+import { variants } from './variants.js'
+
+/** @typedef {Map<string, string | Buffer>} Outputs Contents by path in dist/. */
+
+const SETTINGS = ['package.json', 'package-lock.json', 'tsconfig.json', 'tsconfig.base.json']
+const RELATIVE_IMPORT = /(?:from |import\(?\s*)['"](\.[^'"]*)\.js['"]/g
+
+const entries = allEntries.filter(({ name }) => existsSync(join(sourceFolder, `${name}.ts`)))
+
+/** @returns {Promise<Outputs>} */
+export async function compileTypeScript() {
+  return new Map([...(await declareTypes()), ...(await bundleScripts())])
+}
+
+/** One build for all entries, so that they share each class and engine through chunks. */
+async function bundleScripts() {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: [
+      ...entries.map(({ name }) => join(sourceFolder, `${name}.ts`)),
+      ...variants.map(({ embedded }) => join(sourceFolder, `generated/${embedded}.js`)),
+    ],
+    // All in one folder, where `new URL('./NAME', import.meta.url)` holds from any chunk.
+    outdir: 'dist',
+    entryNames: '[name]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'neutral',
+    target: 'es2022',
+    packages: 'external',
+    write: false,
+  }).catch(() => {
+    throw new Failure('esbuild failed.')
+  })
+  return new Map(outputFiles.map(({ path, text }) => [basename(path), text]))
+}
+
+/** The declarations that users can reach. Checking the types is left to `npm run lint`. */
+async function declareTypes() {
+  const files = [
+    fileURLToPath(import.meta.url),
+    ...SETTINGS.map((name) => join(root, name)),
+    ...listFiles(sourceFolder).map((name) => join(sourceFolder, name)),
+  ]
+  const folder = await runStep('types', { files }, (out) =>
+    runDevTool('tsc', ['--noCheck', '--outDir', out], { isProgress: true }),
+  )
+  /** @type {Outputs} */
+  const outputs = new Map()
+  const reached = new Set(entries.filter(({ hasTypes }) => hasTypes).map(({ name }) => name))
+  for (const name of reached) {
+    const text = readFileSync(join(folder, `${name}.d.ts`), 'utf8')
+    outputs.set(`${name}.d.ts`, text)
+    for (const [, path = ''] of text.matchAll(RELATIVE_IMPORT))
+      reached.add(join(dirname(name), path))
+  }
+  return outputs
+}

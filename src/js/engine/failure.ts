@@ -1,0 +1,42 @@
+// Why the module did not load, in words that name the remedy.
+import { describeCause } from '../describe.js'
+import { ParquetError } from '../error.js'
+
+/** A module whose one function type returns a v128. */
+const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]
+
+export function explainLoadFailure(cause: unknown): ParquetError {
+  if (cause instanceof ParquetError) return cause
+  return explainRefusal(cause) ?? loadError(describeCause(cause), { cause })
+}
+
+/** The error for an engine that would take no copy of the module, from wherever it came. */
+export function explainRefusal(cause: unknown): ParquetError | undefined {
+  const reason = cause instanceof ParquetError ? '' : describeCause(cause)
+  if (/content.security|\bCSP\b|unsafe-eval|disallowed by embedder/i.test(reason)) {
+    return new ParquetError(
+      'INIT',
+      "Compiling WebAssembly is forbidden here. Add 'wasm-unsafe-eval' to script-src in the Content Security Policy, or pass init() a compiled module.",
+      { cause },
+    )
+  }
+  if (typeof WebAssembly === 'undefined' || !WebAssembly.validate(new Uint8Array(SIMD_PROBE))) {
+    return new ParquetError(
+      'INIT',
+      'This JavaScript engine has no WebAssembly SIMD128, which marquetry needs. Use a current browser or runtime, with WebAssembly turned on.',
+      { cause },
+    )
+  }
+  return undefined
+}
+
+export function loadError(
+  reason: string,
+  details: { cause?: unknown; status?: number },
+): ParquetError {
+  return new ParquetError(
+    'INIT',
+    `Could not load the WebAssembly module: ${reason}. Deploy the package's .wasm file with your code, or pass its location to init().`,
+    details,
+  )
+}

@@ -1,0 +1,18 @@
+// Node's modules, without an import: a browser or a bundler would have to resolve that.
+
+interface Builtins {
+  buffer: typeof import('node:buffer')
+  fs: typeof import('node:fs')
+  path: typeof import('node:path')
+  timers: typeof import('node:timers')
+  url: typeof import('node:url')
+}
+
+const host: NodeJS.Process | undefined = globalThis.process
+
+/** True in Node, Deno and Bun. */
+export const hasBuiltins: boolean = typeof host?.getBuiltinModule === 'function'
+
+export function builtin<Name extends keyof Builtins>(name: Name): Builtins[Name] {
+  return host?.getBuiltinModule(name) as Builtins[Name]
+}
