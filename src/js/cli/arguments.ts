@@ -1,0 +1,139 @@
+import { extname } from 'node:path'
+import { parseArgs } from 'node:util'
+import { describeCause, quote } from '../describe.js'
+import { hintNearest } from '../options/hint.js'
+import { UsageError } from './failure.js'
+
+export type Format = 'arrow' | 'csv' | 'jsonl' | 'table'
+
+/** The options that choose rows and columns, as far as they can be read without the file. */
+export interface Selection {
+  columns: string[] | undefined
+  filter: string | undefined
+  offset: number | undefined
+  limit: number | undefined
+}
+
+export interface Request {
+  command: keyof typeof COMMANDS
+  source: string
+  /** A path, or `-` for standard output. */
+  output: string
+  selection: Selection
+  format: Format
+  guardsFormulas: boolean
+  isJson: boolean
+}
+
+const OPTIONS = {
+  columns: { type: 'string', short: 'c', multiple: true },
+  filter: { type: 'string', multiple: true },
+  offset: { type: 'string' },
+  limit: { type: 'string', short: 'n' },
+  format: { type: 'string' },
+  'no-formula-guard': { type: 'boolean' },
+  json: { type: 'boolean' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean' },
+} as const
+
+const SELECTING = ['columns', 'filter', 'offset', 'limit']
+const WRITING = [...SELECTING, 'format', 'no-formula-guard']
+const COMMANDS = {
+  schema: { operands: ['FILE'], options: ['json'] },
+  meta: { operands: ['FILE'], options: ['json'] },
+  head: { operands: ['FILE'], options: SELECTING },
+  cat: { operands: ['FILE'], options: WRITING },
+  convert: { operands: ['FILE', 'OUTPUT'], options: WRITING },
+}
+
+/** Not .arrow or .feather, whose readers expect the IPC file format and not a stream. */
+const FORMAT_BY_EXTENSION = new Map<string, Format>([
+  ['.arrows', 'arrow'],
+  ['.csv', 'csv'],
+  ['.jsonl', 'jsonl'],
+  ['.ndjson', 'jsonl'],
+])
+const HEAD_ROWS = 10
+
+export function parseArguments(args: string[]): Request | 'help' | 'version' {
+  const { values, positionals } = tokenize(args)
+  const [name, ...operands] = positionals
+  if (values.help || name === 'help') return 'help'
+  if (values.version) return 'version'
+  const command = checkCommand(name, operands, Object.keys(values))
+  const [source = '', output = '-'] = operands
+  if (source === '-')
+    throw new UsageError('Parquet is read from the end, so FILE cannot be standard input.')
+  if (values.filter && values.filter.length > 1)
+    throw new UsageError('Give --filter once. Several keys in one filter mean AND.')
+  return {
+    command,
+    source,
+    output,
+    selection: {
+      columns: values.columns,
+      filter: values.filter?.[0],
+      offset: parseCount('--offset', values.offset),
+      limit: parseCount('--limit', values.limit) ?? (command === 'head' ? HEAD_ROWS : undefined),
+    },
+    format: chooseFormat(command, values.format, output),
+    guardsFormulas: !values['no-formula-guard'],
+    isJson: values.json ?? false,
+  }
+}
+
+function tokenize(args: string[]) {
+  const config = { args, options: OPTIONS, allowPositionals: true } as const
+  // Node's own message for an unknown option explains `--`, which is rarely what was meant.
+  for (const token of parseArgs({ ...config, strict: false, tokens: true }).tokens) {
+    if (token.kind !== 'option' || Object.hasOwn(OPTIONS, token.name)) continue
+    const known = Object.keys(OPTIONS).map((option) => `--${option}`)
+    const hint = token.name.length > 1 ? hintNearest(token.rawName, known) : ''
+    throw new UsageError(`Unknown option ${quote(token.rawName)}.${hint}`)
+  }
+  try {
+    return parseArgs(config)
+  } catch (error) {
+    throw new UsageError(describeCause(error).replaceAll('\n', ' '))
+  }
+}
+
+function checkCommand(
+  name: string | undefined,
+  operands: string[],
+  options: string[],
+): Request['command'] {
+  if (name === undefined || !Object.hasOwn(COMMANDS, name)) {
+    const found = name === undefined ? '' : `, found ${quote(name)}`
+    throw new UsageError(`Expected a command (${Object.keys(COMMANDS).join(', ')})${found}.`)
+  }
+  const command = name as Request['command']
+  const takes = COMMANDS[command]
+  if (operands.length !== takes.operands.length || operands.includes(''))
+    throw new UsageError(`Expected: marquetry ${command} ${takes.operands.join(' ')} [OPTIONS]`)
+  const foreign = options.find((option) => !takes.options.includes(option))
+  if (foreign) throw new UsageError(`${command} does not take --${foreign}.`)
+  return command
+}
+
+function parseCount(option: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined
+  if (/^\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text)
+  throw new UsageError(`${option} must be a whole number, 0 or more, not ${quote(text)}.`)
+}
+
+function chooseFormat(command: string, given: string | undefined, output: string): Format {
+  if (given !== undefined) {
+    const known: Format[] = command === 'convert' ? ['arrow', 'csv', 'jsonl'] : ['csv', 'jsonl']
+    const format = known.find((name) => name === given)
+    if (format) return format
+    throw new UsageError(`${command} writes ${known.join(' or ')}, not ${quote(given)}.`)
+  }
+  if (command !== 'convert') return command === 'cat' ? 'jsonl' : 'table'
+  const format = FORMAT_BY_EXTENSION.get(extname(output).toLowerCase())
+  if (format) return format
+  throw new UsageError(
+    `Cannot tell a format from ${quote(output)}. End the name with .arrows (an Arrow IPC stream), .csv or .jsonl, or give --format.`,
+  )
+}

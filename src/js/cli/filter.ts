@@ -1,0 +1,68 @@
+// Turns the JSON of --filter into a filter. JSON.parse would round each number to a double, so
+// numbers stay text until their column's type is known.
+
+import { describeCause } from '../describe.js'
+import { parseDecimal } from '../filter/exact.js'
+import { type Column, ColumnIndex } from '../footer/columns.js'
+import type { Field, Filter, Literal } from '../types.js'
+import { UsageError } from './failure.js'
+
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.e+-]*/gi
+/** Well past what the library accepts, and well short of the stack's end. */
+const MAX_DEPTH = 500
+/** Below this, a double holds every half. */
+const EXACT_HALVES = 2n ** 52n
+
+export function parseFilter(json: string, schema: Field[]): Filter {
+  try {
+    JSON.parse(json)
+  } catch (error) {
+    throw new UsageError(
+      `--filter is not JSON: ${describeCause(error)}. Write it as in '{"a": {"$gt": 5}}'.`,
+    )
+  }
+  // Every string, keys too, gains the mark "s", and every number becomes a string marked "n".
+  const marked = json.replace(STRING_OR_NUMBER, (token) =>
+    token.startsWith('"') ? `"s${token.slice(1)}` : `"n${token}"`,
+  )
+  const columns = new ColumnIndex(schema)
+
+  const unmark = (node: unknown, column: Column | undefined, depth: number): unknown => {
+    if (depth > MAX_DEPTH) throw new UsageError('--filter nests too deep. Flatten it.')
+    if (typeof node === 'string')
+      return (node.startsWith('n') ? readNumber : readString)(node.slice(1), column)
+    if (typeof node !== 'object' || node === null) return node
+    if (Array.isArray(node)) return node.map((item) => unmark(item, column, depth + 1))
+    const entries = Object.entries(node).map(([markedKey, value]) => {
+      const key = markedKey.slice(1)
+      const subject = column ?? (columns.has(key) ? columns.find(key, 'filter')[0] : undefined)
+      return [key, unmark(value, subject, depth + 1)]
+    })
+    return Object.fromEntries(entries)
+  }
+  // The library checks the shape.
+  return unmark(JSON.parse(marked), undefined, 0) as Filter
+}
+
+function readNumber(text: string, column: Column | undefined): Literal {
+  const type = column?.type ?? ''
+  if (type.startsWith('decimal')) return text
+  const fraction = /^(u?int|duration|time|date)/.test(type) ? parseDecimal(text) : undefined
+  if (!fraction) return Number(text)
+  const [numerator, denominator] = fraction
+  const whole = numerator / denominator
+  if (numerator % denominator === 0n) return whole
+  // Among integers, any fraction compares as a half does.
+  if (-EXACT_HALVES < whole && whole < EXACT_HALVES)
+    return Number(whole) + (numerator < 0n ? -0.5 : 0.5)
+  throw new UsageError(`--filter cannot compare ${text} exactly with ${type}. Give a whole number.`)
+}
+
+/** What JSON cannot spell is taken as `cat` prints it. */
+function readString(text: string, column: Column | undefined): Literal {
+  const type = column?.type ?? ''
+  if (type.startsWith('float') && /^(NaN|-?Infinity)$/.test(text)) return Number(text)
+  if (/^(fixed_size_)?binary/.test(type) && /^0x([\da-f]{2})*$/i.test(text))
+    return Buffer.from(text.slice(2), 'hex')
+  return text
+}

@@ -1,0 +1,33 @@
+import { fstatSync, statSync } from 'node:fs'
+import { UsageError } from '../failure.js'
+import type { Destination } from './destination.js'
+import { FileOutput } from './file.js'
+import { openStandardOutput } from './standard.js'
+
+const STANDARD_OUTPUT = 1
+
+/** `output` is a path or `-`. `source` is what will be read, and so must not be written. */
+export function openDestination(output: string, source: string): Destination {
+  const target = identify(output === '-' ? STANDARD_OUTPUT : output)
+  if (target !== undefined && target === identify(source))
+    throw new UsageError('The output is the input file. Write to another.')
+  // /dev/stdout may stand for a file that the shell has opened, which a rename would pull away.
+  const isStandard =
+    output === '-' || (target !== undefined && target === identify(STANDARD_OUTPUT))
+  return isStandard ? openStandardOutput() : new FileOutput(output)
+}
+
+/** The same for every name of a file, links included. */
+function identify(file: string | number): string | undefined {
+  try {
+    const { dev, ino } =
+      typeof file === 'number'
+        ? fstatSync(file, { bigint: true })
+        : statSync(/^file:/i.test(file) ? new URL(file) : file, { bigint: true })
+    // Some file systems have no inode numbers.
+    return ino === 0n ? undefined : `${dev}:${ino}`
+  } catch {
+    // A URL, or nothing yet. Opening it reports any other fault.
+    return undefined
+  }
+}

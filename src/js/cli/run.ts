@@ -1,0 +1,73 @@
+import { openParquet } from '../index.js'
+import type { ParquetFile, ReadOptions } from '../types.js'
+import type { Request } from './arguments.js'
+import { describeFile } from './commands/meta.js'
+import { formatRows } from './commands/rows.js'
+import { describeSchema } from './commands/schema.js'
+import { UsageError } from './failure.js'
+import type { Chunk } from './output/destination.js'
+import { openDestination } from './output/open.js'
+import { toReadOptions } from './selection.js'
+import { escapeControlsInLines } from './terminal/escape.js'
+import { ProgressLine } from './terminal/progress.js'
+
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+/** Carries a command's output to its destination, and leaves nothing behind if it fails. */
+export async function run(request: Request): Promise<void> {
+  const progress = new ProgressLine()
+  const stop = new AbortController()
+  stop.signal.addEventListener('abort', () => progress.end())
+  // Before the temporary file is made, so that no signal finds it unguarded. A handler runs only
+  // between tasks, so output that may block the process (a pipe, a terminal) gets none.
+  const release = request.output === '-' ? undefined : abortOnSignal(stop)
+  try {
+    const destination = openDestination(request.output, request.source)
+    stop.signal.addEventListener('abort', () => destination.discard())
+    const { room } = destination
+    if (room !== undefined && request.format === 'arrow')
+      throw new UsageError('Arrow is binary, and the output is a terminal. Redirect or pipe it.')
+
+    const { signal } = stop
+    const file = await openParquet(request.source, { signal })
+    const reading = { signal, onProgress: progress.update }
+    for await (const chunk of produce(request, file, reading, room)) {
+      if (room === undefined) {
+        await destination.write(chunk)
+      } else {
+        progress.end()
+        await destination.write(escapeControlsInLines(chunk as string))
+      }
+    }
+    await destination.commit()
+  } finally {
+    stop.abort()
+    release?.()
+  }
+}
+
+function produce(
+  request: Request,
+  file: ParquetFile,
+  reading: ReadOptions,
+  room: number | undefined,
+): Iterable<Chunk> | AsyncIterable<Chunk> {
+  if (request.command === 'schema') return describeSchema(file.schema, request.isJson, room)
+  if (request.command === 'meta') return describeFile(file, request.isJson, room)
+  const options = { ...reading, ...toReadOptions(request.selection, file.schema) }
+  return formatRows(file, options, request, room)
+}
+
+/** The process then dies of the signal, so that a shell's loop stops too. */
+function abortOnSignal(controller: AbortController): () => void {
+  const release = (): void => {
+    for (const name of ENDING_SIGNALS) process.off(name, handle)
+  }
+  const handle = (name: NodeJS.Signals): void => {
+    controller.abort()
+    release()
+    process.kill(process.pid, name)
+  }
+  for (const name of ENDING_SIGNALS) process.on(name, handle)
+  return release
+}

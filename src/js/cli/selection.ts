@@ -1,0 +1,15 @@
+import type { Field, ReadOptions } from '../types.js'
+import type { Selection } from './arguments.js'
+import { parseFilter } from './filter.js'
+
+export function toReadOptions(selection: Selection, schema: Field[]): ReadOptions {
+  const { columns, filter, offset, limit } = selection
+  const isName = (text: string): boolean => schema.some(({ name }) => name === text)
+  return {
+    // A name may itself hold a comma.
+    columns: columns?.flatMap((list) => (isName(list) ? list : list.split(','))),
+    filter: filter === undefined ? undefined : parseFilter(filter, schema),
+    offset,
+    limit,
+  }
+}
