@@ -1,68 +1,59 @@
-import { readFileSync } from 'node:fs'
-import { homedir } from 'node:os'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { WASM_TARGET } from '../setup/rust.js'
-import { root } from '../system/paths.js'
-import { probe, run } from '../system/run.js'
-import { runStep } from './step.js'
+import { log } from '../system/log.js'
+import { root, workFolder } from '../system/paths.js'
+import { run } from '../system/run.js'
+import { cacheModule } from './module-cache.js'
+import { trapOnPanic } from './panics.js'
 
 /** @import { Variant } from './variants.js' */
+
+const OPTIMISATIONS = [
+  '-O3',
+  // LLVM has chosen what to inline, and larger functions take longer to compile in the engine.
+  '--one-caller-inline-max-function-size=0',
+  '--zero-filled-memory',
+  '--strip-producers',
+]
 
 /**
  * Builds a variant's optimised module, with wasm-bindgen's script and types for it.
  * @param {Variant} variant
  */
-export async function buildModule(variant) {
-  const compiled = await compileCrate(variant)
-  const names = process.env.MARQUETRY_KEEP_NAMES ? '--debuginfo' : '--strip-debug'
-  const inputs = {
-    files: [compiled, fileURLToPath(import.meta.url)],
-    settings: [names, probe('wasm-opt', ['--version'])],
-  }
-  const folder = await runStep(`module-${variant.name}`, inputs, async (out) => {
-    await run('wasm-bindgen', ['--target', 'bundler', '--out-dir', out, compiled])
-    // V8 optimises a function at a time: merged into their one caller, hot loops would wait longer
-    // for that, and get worse registers.
-    const keepFunctions = '--one-caller-inline-max-function-size=20'
-    const args = [
-      '-O3',
-      keepFunctions,
-      names,
-      '--strip-producers',
-      'marquetry_bg.wasm',
-      '-o',
-      'optimised.wasm',
-    ]
-    await run('wasm-opt', args, { cwd: out })
+export function buildModule(variant) {
+  return cacheModule(variant, async () => {
+    log(`Building the ${variant.name} module`)
+    const folder = join(workFolder, `module-${variant.name}`)
+    mkdirSync(folder, { recursive: true })
+    await run('wasm-bindgen', ['--target', 'bundler', '--out-dir', folder, await compile(variant)])
+
+    const path = join(folder, 'optimised.wasm')
+    writeFileSync(path, trapOnPanic(readFileSync(join(folder, 'marquetry_bg.wasm'))))
+    const names = process.env.MARQUETRY_KEEP_NAMES ? '--debuginfo' : '--strip-debug'
+    await run('wasm-opt', [...OPTIMISATIONS, names, path, '-o', path])
+    return {
+      wasm: readFileSync(path),
+      script: readFileSync(join(folder, 'marquetry_bg.js'), 'utf8'),
+      types: readFileSync(join(folder, 'marquetry.d.ts'), 'utf8'),
+    }
   })
-  return {
-    wasm: readFileSync(join(folder, 'optimised.wasm')),
-    script: readFileSync(join(folder, 'marquetry_bg.js'), 'utf8'),
-    types: readFileSync(join(folder, 'marquetry.d.ts'), 'utf8'),
-  }
 }
 
 /** @param {Variant} variant */
-async function compileCrate({ name, features, rustflags }) {
+async function compile({ name, features, rustflags, crateFlags }) {
   // A folder of its own, so that neither tests nor other variants make cargo start over.
   const targetFolder = join(root, 'target/modules', name)
-  const flags = JSON.stringify([...rustflags, ...remapPaths()])
-  await run('cargo', [
+  // Panic locations take space, and would carry the builder's folders into the module.
+  const flags = JSON.stringify([...rustflags, '-Zlocation-detail=none'])
+  const args = [
     ...['rustc', '--release', '--lib', '--crate-type', 'cdylib'],
     ...['--target', WASM_TARGET, '--target-dir', targetFolder],
     ...['--config', `target.${WASM_TARGET}.rustflags=${flags}`],
     ...(features ? ['--no-default-features', '--features', features.join(',')] : []),
-  ])
+    ...['--', ...crateFlags],
+  ]
+  // A stable compiler takes the -Z flag only with this.
+  await run('cargo', args, { env: { RUSTC_BOOTSTRAP: '1' } })
   return join(targetFolder, WASM_TARGET, 'release/marquetry.wasm')
-}
-
-/** Panic locations would carry the builder's folders into the module. The last match wins. */
-function remapPaths() {
-  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo')
-  return [
-    [probe('rustc', ['--print', 'sysroot']), 'rust'],
-    [root, '.'],
-    [join(cargoHome, 'registry/src'), 'crates'],
-  ].map(([from, to]) => `--remap-path-prefix=${from}=${to}`)
 }

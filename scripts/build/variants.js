@@ -4,6 +4,7 @@
  * @property {string} name
  * @property {string[]} [features] Cargo features, in place of the crate's default ones.
  * @property {string[]} rustflags Added after those of .cargo/config.toml.
+ * @property {string[]} crateFlags For this crate and the link, and not for the codecs' crates.
  * @property {string} wasm The module's path in dist/.
  * @property {string} glue The name of its glue in src/js/generated/.
  * @property {string} embedded The name of its copy as a script, in src/js/generated/ and dist/.
@@ -15,6 +16,7 @@ export const variants = [
     name: 'full',
     features: ['bindings', 'brotli', 'gzip', 'lz4', 'snappy', 'zstd-fast'],
     rustflags: [],
+    crateFlags: [],
     wasm: 'marquetry.wasm',
     glue: 'glue',
     embedded: 'embedded',
@@ -23,6 +25,7 @@ export const variants = [
     name: 'slim',
     features: ['bindings', 'lz4', 'snappy', 'zstd'],
     rustflags: [],
+    crateFlags: ['-Copt-level=s'],
     wasm: 'marquetry-slim.wasm',
     glue: 'glue-slim',
     embedded: 'embedded-slim',

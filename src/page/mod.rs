@@ -1,5 +1,6 @@
 //! From a column chunk's bytes to pages, with v1 and v2 reduced to one view.
 
+mod checksum;
 mod pages;
 mod view;
 mod window;

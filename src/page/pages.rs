@@ -172,7 +172,7 @@ impl Pages {
 
         let body = &self.window.from(self.body_position)[..compressed_size];
         if context.verify_checksums
-            && header.crc.is_some_and(|crc| crc != zlib_rs::crc32::crc32(0, body))
+            && header.crc.is_some_and(|crc| crc != super::checksum::crc32(body))
         {
             return Err(Stop::Failed(fault!(
                 Checksum,
