@@ -8,7 +8,7 @@ import { writeFiles } from '../support/files.js'
 import { makeFolder, marquetry, onTerminal } from './bin.js'
 
 const { controls, wide, values } = await writeFiles('printing')
-const { large } = await writeFiles('basics')
+const { large, orders } = await writeFiles('basics')
 const UNSAFE = /(?!\n)[\p{Control}\p{Bidi_Control}\u2028\u2029]/u
 
 test('no command sends a control character to a terminal', async () => {
@@ -53,6 +53,11 @@ test('a table aligns wide and combining characters, and cuts only on a terminal'
   assert.deepEqual(widths, Array(9).fill(40))
   assert.match(screen, /漢… +1000000\n$/)
   assert.match(await marquetry('head', wide), /漢{100} /)
+})
+
+test('a row that is wider than the first ones is not cut while there is room', async () => {
+  const { screen } = await onTerminal(80, 'head', orders, '-c', 'price', '-n', '5000')
+  assert.match(screen, /\n +0\.5\n.*\n1249\.75\n +1250\n$/s)
 })
 
 test('columns without room are named', async () => {

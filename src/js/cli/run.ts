@@ -11,19 +11,12 @@ import { toReadOptions } from './selection.js'
 import { escapeControlsInLines } from './terminal/escape.js'
 import { ProgressLine } from './terminal/progress.js'
 
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-
 /** Carries a command's output to its destination, and leaves nothing behind if it fails. */
 export async function run(request: Request): Promise<void> {
+  const destination = openDestination(request.output, request.source)
   const progress = new ProgressLine()
   const stop = new AbortController()
-  stop.signal.addEventListener('abort', () => progress.end())
-  // Before the temporary file is made, so that no signal finds it unguarded. A handler runs only
-  // between tasks, so output that may block the process (a pipe, a terminal) gets none.
-  const release = request.output === '-' ? undefined : abortOnSignal(stop)
   try {
-    const destination = openDestination(request.output, request.source)
-    stop.signal.addEventListener('abort', () => destination.discard())
     const { room } = destination
     if (room !== undefined && request.format === 'arrow')
       throw new UsageError('Arrow is binary, and the output is a terminal. Redirect or pipe it.')
@@ -42,7 +35,8 @@ export async function run(request: Request): Promise<void> {
     await destination.commit()
   } finally {
     stop.abort()
-    release?.()
+    progress.end()
+    destination.discard()
   }
 }
 
@@ -56,18 +50,4 @@ function produce(
   if (request.command === 'meta') return describeFile(file, request.isJson, room)
   const options = { ...reading, ...toReadOptions(request.selection, file.schema) }
   return formatRows(file, options, request, room)
-}
-
-/** The process then dies of the signal, so that a shell's loop stops too. */
-function abortOnSignal(controller: AbortController): () => void {
-  const release = (): void => {
-    for (const name of ENDING_SIGNALS) process.off(name, handle)
-  }
-  const handle = (name: NodeJS.Signals): void => {
-    controller.abort()
-    release()
-    process.kill(process.pid, name)
-  }
-  for (const name of ENDING_SIGNALS) process.on(name, handle)
-  return release
 }

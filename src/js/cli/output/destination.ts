@@ -11,7 +11,7 @@ export interface Destination {
   write(chunk: Chunk): Promise<void>
   /** Makes the output final. */
   commit(): Promise<void>
-  /** Takes back what can be taken back. It does not wait, so that a signal handler can call it. */
+  /** Takes back what is not final, if that can be done. */
   discard(): void
 }
 

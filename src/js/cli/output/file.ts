@@ -5,6 +5,7 @@ import { isatty } from 'node:tty'
 import { promisify } from 'node:util'
 import { quote } from '../../describe.js'
 import { type Chunk, DEFAULT_ROOM, type Destination, explainWriteError } from './destination.js'
+import { cleanUpOnSignal } from './signals.js'
 
 const writeAll = promisify(fs.writeFile)
 const PERMISSION_BITS = 0o777
@@ -15,6 +16,7 @@ export class FileOutput implements Destination {
   readonly #name: string
   readonly #descriptor: number
   #move: { from: string; to: string } | undefined
+  #releaseSignals: (() => void) | undefined
 
   constructor(path: string) {
     this.#name = quote(path)
@@ -50,6 +52,7 @@ export class FileOutput implements Destination {
   discard(): void {
     if (this.#move) fs.rmSync(this.#move.from, { force: true })
     this.#move = undefined
+    this.#releaseSignals?.()
   }
 
   /** In the same folder, because a rename cannot cross file systems. */
@@ -59,6 +62,7 @@ export class FileOutput implements Destination {
     const to = followLinks(path)
     const from = join(dirname(to), `.marquetry-${randomBytes(6).toString('hex')}.tmp`)
     const mode = existing && existing.mode & PERMISSION_BITS
+    this.#releaseSignals = cleanUpOnSignal(() => this.discard())
     const descriptor = fs.openSync(from, 'wx', mode)
     this.#move = { from, to }
     // The umask has narrowed the mode.

@@ -18,6 +18,8 @@ export class TableLayout {
   /** Of the columns that are shown. */
   readonly #widths: number[]
   readonly #room: number | undefined
+  /** The room that the widths leave, for a later row that is wider than the first ones. */
+  readonly #spare: number
 
   /** `room` is the width of the terminal, if there is one. */
   constructor(headings: Heading[], rows: string[][], room: number | undefined) {
@@ -28,6 +30,7 @@ export class TableLayout {
     this.#headings = headings
     this.#widths = room === undefined ? wanted : fitWidths(wanted, room)
     this.#room = room
+    this.#spare = room === undefined ? 0 : room - sumWidths(this.#widths)
   }
 
   header(): string {
@@ -36,10 +39,13 @@ export class TableLayout {
   }
 
   line(cells: string[]): string {
+    let spare = this.#spare
     const padded = this.#widths.map((width, column) => {
       const whole = escapeControls(cells[column] ?? '')
-      const text = this.#room === undefined ? whole : shorten(whole, width)
-      const padding = ' '.repeat(Math.max(0, width - measure(text, width)))
+      const text = this.#room === undefined ? whole : shorten(whole, width + spare)
+      const excess = measure(text, width + spare) - width
+      if (this.#room !== undefined && excess > 0) spare -= excess
+      const padding = ' '.repeat(Math.max(0, -excess))
       if (this.#headings[column]?.isNumeric) return padding + text
       return column === this.#widths.length - 1 ? text : text + padding
     })
@@ -68,11 +74,14 @@ export function formatTable(
 function fitWidths(wanted: number[], room: number): number[] {
   const capped = (count: number, cap: number): number[] =>
     wanted.slice(0, count).map((width) => Math.min(width, cap))
-  const fits = (widths: number[]): boolean =>
-    widths.reduce((sum, width) => sum + GAP.length + width, -GAP.length) <= room
+  const fits = (widths: number[]): boolean => sumWidths(widths) <= room
   let count = 1
   while (count < wanted.length && fits(capped(count + 1, NARROWEST_CUT))) count++
   let cap = room
   while (!fits(capped(count, cap))) cap--
   return capped(count, cap)
+}
+
+function sumWidths(widths: number[]): number {
+  return widths.reduce((sum, width) => sum + GAP.length + width, -GAP.length)
 }
