@@ -14,7 +14,8 @@ const FILE_TIMEOUT_MILLISECONDS = 600_000
 function findTests(folder) {
   return readdirSync(join(suite, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name)
-    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : findTests(path)
+    if (entry.isDirectory())
+      return /^(node_modules|target)$/.test(entry.name) ? [] : findTests(path)
     return path.endsWith('.test.js') ? [path] : []
   })
 }
@@ -36,7 +37,9 @@ function fail(message) {
 }
 
 const filters = process.argv.slice(2)
-const all = findTests('.')
+// These have dependencies of their own, and run only when they are named.
+const withEnvironments = filters.some((filter) => filter.startsWith('environments'))
+const all = findTests('.').filter((path) => withEnvironments || !path.startsWith('environments'))
 const idle = filters.find((filter) => !all.some((path) => path.includes(filter)))
 if (idle !== undefined) fail(`No test file has "${idle}" in its path.`)
 if (!existsSync(join(root, 'dist'))) fail('There is no dist/. Run `npm run build` in the root.')

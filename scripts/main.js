@@ -12,6 +12,7 @@ const commands = {
   lint: () => import('./commands/lint.js'),
   prepare: () => import('./commands/prepare.js'),
   python: () => import('./commands/python.js'),
+  setup: () => import('./commands/setup.js'),
   start: () => import('./commands/start.js'),
   test: () => import('./commands/test.js'),
 }

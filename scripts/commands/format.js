@@ -1,5 +1,6 @@
 import { setUpPython } from '../setup/python.js'
 import { setUpRust } from '../setup/rust.js'
+import { manifests } from '../system/crates.js'
 import { runParts } from '../system/parts.js'
 import { run, runDevTool } from '../system/run.js'
 
@@ -17,8 +18,7 @@ export default async function format(names) {
 
 async function formatRust() {
   await setUpRust()
-  await run('cargo', ['fmt'])
-  await run('cargo', ['fmt', '--manifest-path', 'tests/no-std/Cargo.toml'])
+  for (const manifest of manifests) await run('cargo', ['fmt', '--manifest-path', manifest])
 }
 
 async function formatPython() {

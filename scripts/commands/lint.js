@@ -4,6 +4,7 @@ import { buildPackage } from '../build/package.js'
 import { installDependencies } from '../setup/dependencies.js'
 import { setUpPython } from '../setup/python.js'
 import { setUpRust, WASM_TARGET } from '../setup/rust.js'
+import { manifests } from '../system/crates.js'
 import { runParts } from '../system/parts.js'
 import { root } from '../system/paths.js'
 import { run, runDevTool } from '../system/run.js'
@@ -18,6 +19,7 @@ export default async function lint(names) {
       rustfmt: checkRustFormat,
       clippy: () => runClippy(['--all-targets']),
       'no-std': checkNoStd,
+      'clippy-tools': checkToolCrates,
       biome: () => runDevTool('biome', ['check', '--error-on-warnings']),
       tsc: checkTypeScript,
       ruff: runRuff,
@@ -28,8 +30,8 @@ export default async function lint(names) {
 }
 
 async function checkRustFormat() {
-  await run('cargo', ['fmt', '--check'])
-  await run('cargo', ['fmt', '--check', ...NO_STD_CRATE])
+  for (const manifest of manifests)
+    await run('cargo', ['fmt', '--check', '--manifest-path', manifest])
 }
 
 /** @param {string[]} args */
@@ -43,6 +45,16 @@ async function checkNoStd() {
   // The proof must be of the dependency versions that we ship.
   copyFileSync(join(root, 'Cargo.lock'), join(root, 'tests/no-std/Cargo.lock'))
   await runClippy([...NO_STD_CRATE, '--target-dir', 'target'])
+}
+
+/** Not benches/arrow-rs, which would check all of arrow-rs once more. */
+async function checkToolCrates() {
+  const rest = ['--target-dir', 'target', '--', '-D', 'warnings']
+  const floor = ['--manifest-path', 'benches/floor/Cargo.toml', '--target', WASM_TARGET]
+  await run('cargo', ['clippy', ...floor, ...rest])
+  // Nothing is linked, so libfuzzer-sys need not compile its C++.
+  const env = { CUSTOM_LIBFUZZER_PATH: join(root, 'target/libunused.a') }
+  await run('cargo', ['clippy', '--manifest-path', 'tests/fuzz/Cargo.toml', ...rest], { env })
 }
 
 async function checkTypeScript() {

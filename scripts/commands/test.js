@@ -4,6 +4,7 @@ import { buildPackage } from '../build/package.js'
 import { setUpChromium } from '../setup/chromium.js'
 import { installDependencies } from '../setup/dependencies.js'
 import { setUpPython } from '../setup/python.js'
+import { setUpRuntimes } from '../setup/runtimes.js'
 import { setUpRust } from '../setup/rust.js'
 import { setUpWasmBindgen, setUpWasmPack } from '../setup/wasm-tools.js'
 import { Failure, log } from '../system/log.js'
@@ -21,7 +22,8 @@ export default async function test(names) {
       rust: () => run('cargo', ['test']),
       'wasm-node': () => testWasm(['--node']),
       'wasm-browser': testWasmInBrowser,
-      package: testPackage,
+      package: () => testPackage([]),
+      environments: testEnvironments,
     },
     names,
   )
@@ -45,10 +47,17 @@ async function testWasmInBrowser() {
   log(`SKIPPED: ${reason}.`)
 }
 
-async function testPackage() {
+async function testEnvironments() {
+  await installDependencies(join(root, 'pkg-tests/environments'))
+  await setUpRuntimes()
+  await testPackage(['environments'])
+}
+
+/** @param {string[]} filters */
+async function testPackage(filters) {
   const folder = join(root, 'pkg-tests')
   await buildPackage()
   await setUpPython()
   await installDependencies(folder)
-  await run('npm', ['test'], { cwd: folder })
+  await run('npm', ['test', '--', ...filters], { cwd: folder })
 }

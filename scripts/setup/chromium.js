@@ -31,5 +31,8 @@ export function setUpChromium() {
     WASM_BINDGEN_TEST_WEBDRIVER_JSON: settings,
     // Without this, a test that does not name the browser in its source is passed over.
     WASM_BINDGEN_USE_BROWSER: '1',
+    // Seconds. CI gives these tests a low priority.
+    WASM_BINDGEN_TEST_TIMEOUT: '600',
+    WASM_BINDGEN_TEST_DRIVER_TIMEOUT: '120',
   }
 }

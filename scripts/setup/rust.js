@@ -4,6 +4,7 @@ import { Failure, log } from '../system/log.js'
 import { root } from '../system/paths.js'
 import { findProgram, prependToPath, probe, run } from '../system/run.js'
 import { installOnce } from './cache.js'
+import { createCondaEnvironment } from './conda.js'
 
 export const WASM_TARGET = 'wasm32-unknown-unknown'
 const CONDA_RUST_VERSION = '1.96.0'
@@ -20,7 +21,7 @@ export async function setUpRust() {
   if (isRecent && hasWasmTarget()) return
 
   if (findProgram('micromamba')) {
-    const folder = await installOnce(`rust-${CONDA_RUST_VERSION}`, createCondaEnvironment)
+    const folder = await installOnce(`rust-${CONDA_RUST_VERSION}`, installFromConda)
     prependToPath(join(folder, 'bin'))
   } else if (isRecent && findProgram('rustup')) {
     log(`Adding the ${WASM_TARGET} target`)
@@ -49,13 +50,12 @@ function hasWasmTarget() {
 }
 
 /** @param {string} folder */
-function createCondaEnvironment(folder) {
+function installFromConda(folder) {
   const packages = [
     `rust=${CONDA_RUST_VERSION}`,
     `rust-std-${WASM_TARGET}=${CONDA_RUST_VERSION}`,
     'wasm-pack',
     'binaryen',
   ]
-  const args = ['create', '--yes', '--quiet', '--prefix', folder, '--channel', 'conda-forge']
-  return run('micromamba', [...args, ...packages], { isProgress: true })
+  return createCondaEnvironment(folder, packages)
 }

@@ -1,0 +1,3 @@
+import { readRows } from 'marquetry/rows'
+
+globalThis.result = readRows('/orders.parquet', { columns: ['id', 'city'] })

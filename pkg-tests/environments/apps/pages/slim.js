@@ -1,0 +1,3 @@
+import { readParquet } from 'marquetry/slim'
+
+globalThis.result = readParquet('/orders.parquet')

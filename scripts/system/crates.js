@@ -1,0 +1,4 @@
+/** The root's crate, and those with a workspace of their own, which cargo would pass over. */
+const FOLDERS = ['.', 'benches/arrow-rs', 'benches/floor', 'tests/fuzz', 'tests/no-std']
+
+export const manifests = FOLDERS.map((folder) => `${folder}/Cargo.toml`)
