@@ -19,8 +19,8 @@ const MEANINGS = new Map<string | undefined, Meaning>([
   ['UUID', 'uuid'],
   ['arrow.uuid', 'uuid'],
   ['arrow.parquet.variant', 'variant'],
-  ['geoarrow.wkb', 'wkb'],
-  ['ogc.wkb', 'wkb'],
+  ['GEOMETRY', 'wkb'],
+  ['GEOGRAPHY', 'wkb'],
 ])
 
 /** Meanings come from `file.schema`, because dictionaries and type options drop extensions. */

@@ -5,7 +5,7 @@ import type { Column } from './columns.js'
 import type { Vector } from './ipc/vectors.js'
 import type { Times } from './times.js'
 
-/** Gives the value in one slot of a vector. An object is made anew for each call. */
+/** Gives the value in one slot of a vector. Every object but a `Date` is made anew. */
 export type Reader<Value = unknown> = (index: number) => Value
 
 /** Made once per column and read; it makes a `Reader` for each batch. */

@@ -120,15 +120,22 @@ function countDecoder(convert: (count: bigint) => unknown): Decoder {
   }
 }
 
-/** Long division over the two words of a count, which is exact in doubles and needs no `bigint`. */
+/**
+ * Long division over the two words of a count, which is exact in doubles and needs no `bigint`.
+ * A `Date` costs more than all the rest of a row, so a run of equal ones shares one.
+ */
 function readDates({ data }: Vector, unit: TimeUnit): Reader<Date> {
   const words = viewAs(Int32Array, data)
   const divisor = PER_MILLISECOND[unit as keyof typeof PER_MILLISECOND]
+  let last = new Date(Number.NaN)
   return (index) => {
     const low = (words[2 * index] as number) >>> 0
     const high = words[2 * index + 1] as number
     const upper = Math.floor(high / divisor)
     const rest = (high - upper * divisor) * 2 ** 32 + low
-    return toDate(upper * 2 ** 32 + Math.floor(rest / divisor))
+    const milliseconds = upper * 2 ** 32 + Math.floor(rest / divisor)
+    // Asking the Date also notices if the caller has changed it.
+    if (last.getTime() !== milliseconds) last = toDate(milliseconds)
+    return last
   }
 }

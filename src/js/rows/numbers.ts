@@ -3,6 +3,8 @@ import type { Context, Decoder } from './decoder.js'
 import type { NumberKind } from './ipc/schema.js'
 import { viewAs } from './ipc/vectors.js'
 
+let smallBigInts: (bigint | undefined)[] | undefined
+
 /** Each type has a closure of its own, so that the engine sees one kind of array in each. */
 export const NUMBERS: Record<NumberKind, Decoder> = {
   int8({ data }) {
@@ -19,7 +21,12 @@ export const NUMBERS: Record<NumberKind, Decoder> = {
   },
   int64({ data }) {
     const values = viewAs(BigInt64Array, data)
-    return (index) => values[index]
+    const words = viewAs(Int32Array, data)
+    return (index) => {
+      const low = words[2 * index] as number
+      const isSmall = low === (low << 16) >> 16 && words[2 * index + 1] === low >> 31
+      return isSmall ? smallBigInt(low) : values[index]
+    }
   },
   uint8({ data }) {
     return (index) => data[index]
@@ -48,6 +55,14 @@ export const NUMBERS: Record<NumberKind, Decoder> = {
     const values = viewAs(Float64Array, data)
     return (index) => values[index]
   },
+}
+
+/** A `bigint` is a heap object, and collecting is the main cost of rows, so small ones are shared. */
+function smallBigInt(int16: number): bigint {
+  smallBigInts ??= new Array(2 ** 16)
+  const slot = int16 & 0xffff
+  smallBigInts[slot] ??= BigInt(int16)
+  return smallBigInts[slot] as bigint
 }
 
 function widenHalf(bits: number): number {
