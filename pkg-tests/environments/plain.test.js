@@ -98,12 +98,13 @@ test('a module script in Firefox', needsRuntimes, async (context) => {
   const posted = Promise.all(['/full', '/slim'].map((path) => site.nextPost(path, signal)))
   const args = ['--headless', '--no-remote', '--profile', profile, `${site.origin}/report.html`]
   const env = { ...process.env, HOME: profile, MOZ_CRASHREPORTER_DISABLE: '1' }
-  const firefox = spawn(findRuntime('firefox'), args, { env, stdio: 'ignore' })
+  // In a process group of its own, since conda-forge's `firefox` is a script that passes on no signal.
+  const firefox = spawn(findRuntime('firefox'), args, { env, stdio: 'ignore', detached: true })
   const exit = once(firefox, 'exit')
   try {
     for (const ipc of await posted) await assertReadsAs(ipc, orders)
   } finally {
-    firefox.kill()
+    process.kill(-firefox.pid, 'SIGKILL')
     await exit
   }
 })

@@ -15,6 +15,8 @@ const BUDGETS = { full: 300_000, slim: 140_000 }
 async function serveBuild(context, names) {
   const root = createProject(['pages'])
   const input = writePages(root, names)
+  // The dev server has set it for this process.
+  process.env.NODE_ENV = 'production'
   await build({ root, configFile: false, logLevel: 'error', build: { rolldownOptions: { input } } })
   return serveFolder(context, join(root, 'dist'))
 }

@@ -1,5 +1,5 @@
 // esbuild makes the scripts, since every module costs time at start-up. tsc makes the types.
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -7,7 +7,7 @@ import { listFiles } from '../system/files.js'
 import { Failure } from '../system/log.js'
 import { root, sourceFolder } from '../system/paths.js'
 import { runDevTool } from '../system/run.js'
-import { entries as allEntries } from './entries.js'
+import { entries } from './entries.js'
 import { runStep } from './step.js'
 import { variants } from './variants.js'
 
@@ -16,15 +16,16 @@ import { variants } from './variants.js'
 const SETTINGS = ['package.json', 'package-lock.json', 'tsconfig.json', 'tsconfig.base.json']
 const RELATIVE_IMPORT = /(?:from |import\(?\s*)['"](\.[^'"]*)\.js['"]/g
 
-const entries = allEntries.filter(({ name }) => existsSync(join(sourceFolder, `${name}.ts`)))
-
 /** @returns {Promise<Outputs>} */
 export async function compileTypeScript() {
   return new Map([...(await declareTypes()), ...(await bundleScripts())])
 }
 
-/** One build for all entries, so that they share each class and engine through chunks. */
-async function bundleScripts() {
+/**
+ * One build for all entries, so that they share each class and engine through chunks.
+ * @param {Record<string, string>} [generated] Texts in place of src/js/generated/NAME.js, by name.
+ */
+export async function bundleScripts(generated = {}) {
   const { outputFiles } = await build({
     absWorkingDir: root,
     entryPoints: [
@@ -41,10 +42,27 @@ async function bundleScripts() {
     target: 'es2022',
     packages: 'external',
     write: false,
+    plugins: [replaceGenerated(generated)],
   }).catch(() => {
     throw new Failure('esbuild failed.')
   })
   return new Map(outputFiles.map(({ path, text }) => [basename(path), text]))
+}
+
+/**
+ * @param {Record<string, string>} texts
+ * @returns {import('esbuild').Plugin}
+ */
+function replaceGenerated(texts) {
+  return {
+    name: 'replace-generated',
+    setup({ onLoad }) {
+      onLoad({ filter: /generated.[\w-]+\.js$/ }, ({ path }) => {
+        const contents = texts[basename(path, '.js')]
+        return contents === undefined ? undefined : { contents }
+      })
+    },
+  }
 }
 
 /** The declarations that users can reach. Checking the types is left to `npm run lint`. */

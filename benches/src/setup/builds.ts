@@ -2,8 +2,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { generateEmbedded } from '../../../scripts/build/embedded.js'
+import { generateGlue } from '../../../scripts/build/glue.js'
 import { buildModule } from '../../../scripts/build/module.js'
 import { runStep } from '../../../scripts/build/step.js'
+import { bundleScripts } from '../../../scripts/build/typescript.js'
 import { variants } from '../../../scripts/build/variants.js'
 import { WASM_TARGET } from '../../../scripts/setup/rust.js'
 import { replaceFile } from '../../../scripts/system/files.js'
@@ -17,12 +19,12 @@ export async function buildScalar(dist: string): Promise<void> {
   if (!full) throw new Failure('Expected a build variant named full.')
   const rustflags = [...full.rustflags, '-Ctarget-feature=-simd128']
   const built = await buildModule({ ...full, name: 'scalar', rustflags })
-  // The glue is bundled into dist/, and stays.
-  if (built.script !== (await buildModule(full)).script) {
-    throw new Failure('Expected the same glue for the scalar and the full module.')
-  }
   replaceFile(join(dist, full.wasm), built.wasm)
-  replaceFile(join(dist, `${full.embedded}.js`), generateEmbedded(built.wasm).script)
+  const scripts = await bundleScripts({
+    [full.glue]: generateGlue(built).script,
+    [full.embedded]: generateEmbedded(built.wasm).script,
+  })
+  for (const [name, text] of scripts) replaceFile(join(dist, name), text)
 }
 
 /** Builds a crate under benches/ as we build our own. The root's cargo settings turn SIMD128 on. */

@@ -11,7 +11,7 @@ export interface Build {
   createGlue(): Glue
   locate(): URL
   /** The same module inside a script, for when a bundler has left the .wasm file behind. */
-  importEmbedded(): Promise<{ default: string }>
+  importEmbedded: (() => Promise<{ default: string }>) | undefined
 }
 
 /** Compiles a build once, on first use, and keeps a live instance of it. */
@@ -61,7 +61,7 @@ export class Engine {
       await this.#adoptIfFirst(await compileModule(this.#build.locate()))
     } catch (cause) {
       const refusal = explainRefusal(cause)
-      if (refusal) throw refusal
+      if (refusal || !this.#build.importEmbedded) throw refusal ?? cause
       try {
         const embedded = await this.#build.importEmbedded()
         await this.#adoptIfFirst(await compileEmbedded(embedded.default))

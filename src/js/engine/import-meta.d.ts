@@ -1,0 +1,4 @@
+interface ImportMeta {
+  /** Constants that Vite puts in. */
+  readonly env?: { PROD?: unknown; SSR?: unknown }
+}
