@@ -4,6 +4,7 @@ import { dictionary } from './dictionary.js'
 import { memory } from './memory.js'
 import { open } from './open.js'
 import { read } from './read.js'
+import { rows } from './rows.js'
 import type { Suite } from './suite.js'
 
-export const SUITES: Suite[] = [read, dictionary, dense, open, consume, memory]
+export const SUITES: Suite[] = [read, dictionary, dense, open, consume, rows, memory]
