@@ -7,14 +7,13 @@ import { parquetError } from '../support/errors.js'
 import { watchInstances } from '../support/instances.js'
 import { importEntry } from '../support/package.js'
 import { Anatomy } from './anatomy.js'
-import { MODULES, seedsFolder } from './paths.js'
+import { ENTRIES, MODULES, seedsFolder } from './paths.js'
 import { field } from './thrift.js'
 
 const MOST_MEMORY = 64 * 2 ** 20
 const [RAW, REPEATED, COMPRESSED] = [0, 1, 2]
 
 const instances = watchInstances()
-const { init, readParquet } = await importEntry('marquetry')
 
 function block(type, size, content) {
   const header = Buffer.alloc(3)
@@ -57,6 +56,7 @@ function asFirstPage(body) {
 for (const [module, path] of Object.entries(MODULES)) {
   for (const [name, body] of Object.entries(FRAMES)) {
     test(`Zstandard with ${name}, in the ${module} module`, async () => {
+      const { init, readParquet } = await importEntry(ENTRIES[module])
       await init(readFileSync(path))
       await assert.rejects(readParquet(asFirstPage(body)), parquetError('CORRUPT', /decompress/))
       const { byteLength } = instances.at(-1).memory.buffer

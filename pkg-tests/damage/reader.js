@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { importEntry } from '../support/package.js'
 import { prepareCases } from './cases.js'
+import { ENTRIES } from './paths.js'
 
 /** A few valid bytes can stand for billions of rows. The other limits keep their defaults. */
 const LIMITS = { outputBytes: 8 * 2 ** 20 }
@@ -10,7 +11,9 @@ const MOST_BATCHES = 50
 const CODES_FOR_DAMAGE =
   /^(NOT_PARQUET|TRUNCATED|CORRUPT|CHECKSUM|UNSUPPORTED|ENCRYPTED|LIMIT|OUT_OF_RANGE)$/
 
-const { init, openParquet, readParquetSync, ParquetError } = await importEntry('marquetry')
+const [task] = await once(process, 'message')
+const { wasmPath, module, paths, goodPath, gzipPath, first, count } = task
+const { init, openParquet, readParquetSync, ParquetError } = await importEntry(ENTRIES[module])
 const send = (message) => new Promise((resolve) => process.send(message, resolve))
 
 /** The first batches as one stream, and the rows that it must have if those are all. */
@@ -50,8 +53,6 @@ async function attempt({ bytes, options, way }) {
   }
 }
 
-const [task] = await once(process, 'message')
-const { wasmPath, module, paths, goodPath, gzipPath, first, count } = task
 await init(readFileSync(wasmPath))
 const makeCase = prepareCases(paths, module)
 const good = readFileSync(goodPath)
