@@ -7,5 +7,6 @@ export const entries = [
   { name: 'index', hasTypes: true },
   { name: 'slim', hasTypes: true },
   { name: 'rows', hasTypes: true },
+  { name: 'worker', hasTypes: true },
   { name: 'cli', hasTypes: false },
 ]

@@ -21,17 +21,26 @@ export async function compileTypeScript() {
   return new Map([...(await declareTypes()), ...(await bundleScripts())])
 }
 
-/**
- * One build for all entries, so that they share each class and engine through chunks.
- * @param {Record<string, string>} [generated] Texts in place of src/js/generated/NAME.js, by name.
- */
+/** @param {Record<string, string>} [generated] Texts in place of src/js/generated/NAME.js, by name. */
 export async function bundleScripts(generated = {}) {
+  const sources = entries.map(({ name }) => `${name}.ts`)
+  const embedded = variants.map(({ embedded }) => `generated/${embedded}.js`)
+  return new Map([
+    // One build for all entries, so that they share each class and engine through chunks.
+    ...(await bundle([...sources, ...embedded], generated)),
+    // On its own, so that it still runs when a bundler or a user merely copies it.
+    ...(await bundle(['worker-thread.ts'], generated)),
+  ])
+}
+
+/**
+ * @param {string[]} names
+ * @param {Record<string, string>} generated
+ */
+async function bundle(names, generated) {
   const { outputFiles } = await build({
     absWorkingDir: root,
-    entryPoints: [
-      ...entries.map(({ name }) => join(sourceFolder, `${name}.ts`)),
-      ...variants.map(({ embedded }) => join(sourceFolder, `generated/${embedded}.js`)),
-    ],
+    entryPoints: names.map((name) => join(sourceFolder, name)),
     // All in one folder, where `new URL('./NAME', import.meta.url)` holds from any chunk.
     outdir: 'dist',
     entryNames: '[name]',

@@ -23,7 +23,10 @@ export async function openFile(
 
 export async function readFile(engine: Engine, source: unknown, given: unknown): Promise<Bytes> {
   const options = checkOptions<OpenOptions & ReadOptions>(given, OPEN_AND_READ_RULES)
-  const table = await openTable(engine, source, options)
+  return readOnce(await openTable(engine, source, options), options)
+}
+
+export async function readOnce(table: Table, options: ReadOptions): Promise<Bytes> {
   try {
     return await readWhole(table, options)
   } finally {
@@ -50,7 +53,11 @@ export function readFileSync(engine: Engine, source: unknown, given: unknown): B
   }
 }
 
-async function openTable(engine: Engine, source: unknown, options: OpenOptions): Promise<Table> {
+export async function openTable(
+  engine: Engine,
+  source: unknown,
+  options: OpenOptions,
+): Promise<Table> {
   const { signal } = options
   const limits = resolveLimits(options.limits)
   throwIfAborted(signal)

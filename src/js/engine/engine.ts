@@ -43,13 +43,16 @@ export class Engine {
   runtime(): Runtime {
     if (this.#runtime?.alive) return this.#runtime
     try {
-      this.#module ??= this.#compileSync()
-      const glue = this.#build.createGlue()
-      this.#runtime = new Runtime(glue.bind(new WebAssembly.Instance(this.#module, glue.imports)))
+      this.#runtime = Runtime.start(this.module(), this.#build.createGlue())
       return this.#runtime
     } catch (cause) {
       throw explainLoadFailure(cause)
     }
+  }
+
+  module(): WebAssembly.Module {
+    this.#module ??= this.#compileSync()
+    return this.#module
   }
 
   async #loadGiven(wasm: WasmSource): Promise<void> {

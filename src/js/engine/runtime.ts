@@ -1,6 +1,6 @@
 import { describeCause, quote } from '../describe.js'
 import { ParquetError } from '../error.js'
-import type { Bindings, WasmFailure } from './bindings.js'
+import type { Bindings, Glue, WasmFailure } from './bindings.js'
 
 /** One wasm instance. After a trap its state is unknown, so nothing calls into it again. */
 export class Runtime {
@@ -12,6 +12,10 @@ export class Runtime {
 
   constructor(bindings: Bindings) {
     this.bindings = bindings
+  }
+
+  static start(module: WebAssembly.Module, glue: Glue): Runtime {
+    return new Runtime(glue.bind(new WebAssembly.Instance(module, glue.imports)))
   }
 
   /** All of wasm memory. Growth empties a view, so keep none across a call into wasm. */

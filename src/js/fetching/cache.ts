@@ -1,4 +1,5 @@
-import { type Input, type Range, readCounted, type Traffic } from '../source/input.js'
+import { raceAbort } from '../abort.js'
+import { type Caller, type Input, type Range, readCounted, type Traffic } from '../source/input.js'
 
 /** The bytes of one request. */
 export interface Block extends Range {
@@ -96,6 +97,27 @@ export class RangeCache {
     }
   }
 
+  /** Fills `target` with the bytes from `start` on. */
+  async readInto(
+    target: Uint8Array,
+    start: number,
+    { signal, traffic, isIndex = false }: Caller,
+  ): Promise<void> {
+    const range = { start, end: start + target.length }
+    this.request(range, isIndex, traffic)
+    const blocks = this.acquire(range)
+    try {
+      for (const block of blocks) {
+        if (block.arrival) await raceAbort(block.arrival, signal)
+        if (!block.bytes) throw block.failure?.error
+        const from = Math.max(start, block.start)
+        target.set(block.bytes.subarray(from - block.start, range.end - block.start), from - start)
+      }
+    } finally {
+      this.release(blocks)
+    }
+  }
+
   /** The place of the first block that ends after `position`. */
   #find(position: number): number {
     let [low, high] = [0, this.#blocks.length]
@@ -130,6 +152,7 @@ export class RangeCache {
           block.bytes = await readCounted(this.#input, block, {
             signal: controller.signal,
             traffic,
+            isIndex: block.shelf === this.#indexes,
           })
         } catch (error) {
           block.failure = { error }

@@ -10,16 +10,21 @@ import type { StoredFooter } from './locate.js'
 
 /** A footer parsed in wasm. It keeps the bytes, to parse them again in a new instance after a trap. */
 export class Footer {
-  readonly #engine: Engine
+  readonly #engine: Pick<Engine, 'runtime'>
   readonly #limits: WasmLimits
   readonly #start: number | undefined
   #bytes: Uint8Array
   #parsed: { runtime: Runtime; footer: WasmFooter } | undefined
   #detached = false
+  #rowGroups: Metadata['rowGroups'] | undefined
   #rowGroupCount: number | undefined
   #schema: { fields: Field[]; columns: ColumnIndex } | undefined
 
-  constructor(engine: Engine, stored: StoredFooter, { pageBytes, outputBytes, depth }: WasmLimits) {
+  constructor(
+    engine: Pick<Engine, 'runtime'>,
+    stored: Omit<StoredFooter, 'tail'>,
+    { pageBytes, outputBytes, depth }: WasmLimits,
+  ) {
     this.#engine = engine
     this.#limits = { pageBytes, outputBytes, depth }
     this.#start = stored.start
@@ -53,6 +58,17 @@ export class Footer {
 
   metadata(): Metadata {
     return this.#use((footer) => footer.metadata())
+  }
+
+  /** The sizes of the row groups, out of the user's reach. */
+  rowGroups(): Metadata['rowGroups'] {
+    this.#rowGroups ??= this.metadata().rowGroups
+    return this.#rowGroups
+  }
+
+  /** For another thread. */
+  copy(): { footer: Uint8Array; footerStart: number | undefined } {
+    return { footer: new Uint8Array(this.#ownBytes()), footerStart: this.#start }
   }
 
   columnChunks(rowGroup: number): ColumnChunk[] {
@@ -96,16 +112,21 @@ export class Footer {
     }
   }
 
-  #parse(): { runtime: Runtime; footer: WasmFooter } {
+  #ownBytes(): Uint8Array {
     if (this.#bytes.buffer.byteLength === 0) {
       throw new ParquetError(
         'FILE_CHANGED',
         "The file's buffer was transferred. Keep it, or open a copy.",
       )
     }
+    return this.#bytes
+  }
+
+  #parse(): { runtime: Runtime; footer: WasmFooter } {
+    const bytes = this.#ownBytes()
     const runtime = this.#engine.runtime()
     const footer = runtime.guard(
-      () => new runtime.bindings.Footer(this.#bytes, this.#start, this.#limits),
+      () => new runtime.bindings.Footer(bytes, this.#start, this.#limits),
     )
     this.#parsed = { runtime, footer }
     return this.#parsed

@@ -12,6 +12,7 @@ const SLACK_BESIDE_GAP = 0.08
 const GAP = 0.1
 /** The most that a result's buffer may exceed it by. */
 const ALLOWANCE = 0.25
+const COPY_BYTES = 8 * 2 ** 20
 /** Row counts are only claims, so an estimate is capped by multiples of sizes that are real. */
 const TIMES_FILE = 256
 const TIMES_SEEN = 16
@@ -62,7 +63,8 @@ export class Collector implements Sink {
     this.#end += message.length
   }
 
-  finish(): Bytes {
+  /** Pauses now and then while it copies, so that the caller can give the event loop a turn. */
+  *finish(): Generator<void, Bytes> {
     const length = this.#length()
     const slab = this.#slab
     const fits =
@@ -79,7 +81,10 @@ export class Collector implements Sink {
     }
     let offset = 0
     for (const part of parts) {
-      result.set(part, offset)
+      for (let start = 0; start < part.length; start += COPY_BYTES) {
+        result.set(part.subarray(start, start + COPY_BYTES), offset + start)
+        yield
+      }
       offset += part.length
     }
     result.set(END_OF_STREAM, length - END_OF_STREAM.length)

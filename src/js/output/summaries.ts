@@ -1,8 +1,10 @@
 // The two results that hold no rows.
 
+import { throwIfAborted } from '../abort.js'
+import type { WasmReadOptions } from '../engine/bindings.js'
 import { mergeRanges } from '../fetching/ranges.js'
-import { startScan, type Table } from '../scan/start.js'
-import { LARGEST_BATCH_SIZE } from '../scan/translate.js'
+import { startScan, startTranslated, type Table, type Watchers } from '../scan/start.js'
+import { LARGEST_BATCH_SIZE, translateOptions } from '../scan/translate.js'
 import type { CountOptions, Plan, ReadOptions } from '../types.js'
 
 /** A read of no columns decodes only what its filter needs. */
@@ -22,10 +24,21 @@ export async function countRows(table: Table, options: CountOptions): Promise<nu
 }
 
 export async function explainRead(table: Table, options: ReadOptions): Promise<Plan> {
+  throwIfAborted(options.signal)
+  return explainTranslated(table, translateOptions(table.footer, options), options)
+}
+
+/** Always on this thread: it reads only indexes, which then stay in the file's cache. */
+export async function explainTranslated(
+  table: Table,
+  translated: WasmReadOptions,
+  { signal }: Watchers,
+): Promise<Plan> {
   let plan: Plan = { ranges: [], rowGroups: [] }
-  await startScan(
+  await startTranslated(
     table,
-    { ...options, onProgress: undefined },
+    translated,
+    { signal },
     {
       kind: 'plan',
       end(scan) {

@@ -6,6 +6,8 @@ interface Builtins {
   path: typeof import('node:path')
   timers: typeof import('node:timers')
   url: typeof import('node:url')
+  os: typeof import('node:os')
+  worker_threads: typeof import('node:worker_threads')
 }
 
 const host: NodeJS.Process | undefined = globalThis.process

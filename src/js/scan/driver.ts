@@ -1,56 +1,43 @@
 import { platform } from '#platform'
 import { raceAbort, throwIfAborted } from '../abort.js'
-import {
-  STEP_BATCH,
-  STEP_DICTIONARY,
-  STEP_NEED,
-  STEP_SCHEMA,
-  type WasmScan,
-} from '../engine/bindings.js'
-import type { Runtime } from '../engine/runtime.js'
-import type { Feeder } from './feeder.js'
-import { Message } from './message.js'
 import type { ProgressMeter } from './progress.js'
-import type { Sink } from './sink.js'
 
 /** How long a read may keep the event loop from timers, input and aborts. */
-const TURN_MILLISECONDS = 25
+export const TURN_MILLISECONDS = 25
 
-/** Ends the reads that their users drop half-way, which the cache and a signal would keep. */
+/** Gives messages to a sink: from a scan on this thread, or from workers. */
+export interface Producer {
+  /**
+   * Runs until the sink has one more batch (true), all is done (false), it must wait (a promise),
+   * or the clock has passed `turnEnd` (undefined).
+   */
+  run(turnEnd: number): boolean | Promise<void> | undefined
+  /** What it holds. This must not lead back to the sink, or a dropped read is never collected. */
+  readonly resources: { close(): void }
+}
+
+/** Ends the reads that their users drop half-way, which a cache or a worker would keep. */
 const dropped = new FinalizationRegistry<() => void>((release) => release())
 
-/** Runs one scan: bytes from a feeder go in, and messages go out to a sink. */
+/** Runs a producer as a user's read: in turns, with progress, and until an abort. */
 export class Driver {
-  readonly #runtime: Runtime
-  readonly #scan: WasmScan
-  readonly #feeder: Feeder
-  readonly #sink: Sink
+  readonly #producer: Producer
   readonly #meter: ProgressMeter
   readonly #signal: AbortSignal | undefined
   readonly #release: () => void
   #turnEnd = performance.now() + TURN_MILLISECONDS
   #closed = false
 
-  constructor(
-    runtime: Runtime,
-    scan: WasmScan,
-    feeder: Feeder,
-    sink: Sink,
-    meter: ProgressMeter,
-    signal: AbortSignal | undefined,
-  ) {
-    this.#runtime = runtime
-    this.#scan = scan
-    this.#feeder = feeder
-    this.#sink = sink
+  constructor(producer: Producer, meter: ProgressMeter, signal: AbortSignal | undefined) {
+    this.#producer = producer
     this.#meter = meter
     this.#signal = signal
-    this.#release = releaseOnAbort(runtime, scan, feeder, signal)
+    this.#release = releaseOnAbort(producer.resources, signal)
     dropped.register(this, this.#release, this)
   }
 
   /**
-   * Runs until the sink has one more batch (true) or the scan is over (false), and returns a
+   * Runs until the sink has one more batch (true) or the read is over (false), and returns a
    * promise only if it has to wait. Calls must not overlap. The end or a failure closes the driver.
    */
   advance(): boolean | Promise<boolean> {
@@ -83,7 +70,7 @@ export class Driver {
     if (this.#closed) return false
     try {
       throwIfAborted(this.#signal)
-      const outcome = this.#runtime.guard(this.#run)
+      const outcome = this.#producer.run(this.#turnEnd) ?? this.#endTurn()
       if (outcome === false) this.close()
       this.#meter.report(outcome === false)
       return outcome
@@ -106,52 +93,15 @@ export class Driver {
     }
   }
 
-  /** One synchronous stretch. A field, so that `advance` makes no closure per batch. */
-  readonly #run = (): boolean | Promise<void> => {
-    const scan = this.#scan
-    try {
-      while (performance.now() < this.#turnEnd) {
-        const step = scan.step()
-        if (step === STEP_NEED) {
-          const wait = this.#feeder.feed()
-          if (wait) return wait
-        } else if (step === STEP_SCHEMA) {
-          this.#sink.schema?.(this.#message())
-        } else if (step === STEP_DICTIONARY) {
-          const index = scan.dictionaryIndex()
-          this.#sink.dictionary?.(this.#message(), index)
-        } else if (step === STEP_BATCH) {
-          const rows = scan.batchRows()
-          this.#meter.rows += rows
-          this.#feeder.fetchAhead()
-          this.#sink.batch?.(this.#message(), rows, this.#meter.fractionDone())
-          return true
-        } else {
-          this.#sink.end?.(scan)
-          return false
-        }
-      }
-      return this.#endTurn()
-    } finally {
-      this.#feeder.pause()
-    }
-  }
-
   async #endTurn(): Promise<void> {
     await platform.nextTask()
     this.#turnEnd = performance.now() + TURN_MILLISECONDS
-  }
-
-  #message(): Message {
-    return new Message(this.#runtime, this.#scan.segments())
   }
 }
 
 /** Apart from the driver, so that neither the signal nor the registry keeps that alive. */
 function releaseOnAbort(
-  runtime: Runtime,
-  scan: WasmScan,
-  feeder: Feeder,
+  resources: Producer['resources'],
   signal: AbortSignal | undefined,
 ): () => void {
   let isReleased = false
@@ -159,8 +109,7 @@ function releaseOnAbort(
     if (isReleased) return
     isReleased = true
     signal?.removeEventListener('abort', releaseSoon)
-    feeder.close()
-    runtime.free(scan)
+    resources.close()
   }
   // An abort can come in the middle of a step.
   const releaseSoon = (): void => queueMicrotask(release)

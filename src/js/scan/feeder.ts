@@ -73,8 +73,10 @@ export class Feeder {
     this.#prefetcher.pump()
   }
 
+  /** Frees the scan too. */
   close(): void {
     this.#prefetcher?.close()
+    this.#runtime.free(this.#scan)
   }
 
   /** Returns the lane of the current Need. */

@@ -6,11 +6,28 @@ import type { Bytes } from '../types.js'
 /** Ends an IPC stream: a continuation marker and a length of zero. */
 export const END_OF_STREAM: readonly number[] = [255, 255, 255, 255, 0, 0, 0, 0]
 
+/** One IPC message, to be taken by a single call. */
+export interface Message {
+  readonly length: number
+  copyTo(target: Uint8Array, offset: number): void
+  /** On a buffer of its own. */
+  copy(): Bytes
+}
+
+/** A message that already has a buffer of its own, and so needs no copy. */
+export function wrapMessage(bytes: Bytes): Message {
+  return {
+    length: bytes.length,
+    copyTo: (target, offset) => target.set(bytes, offset),
+    copy: () => bytes,
+  }
+}
+
 /**
- * An IPC message that lies in wasm memory in segments, valid until its scan's next call.
+ * A message that lies in wasm memory in segments, valid until its scan's next call.
  * Its table is u32s: the count, the message's length, then (address, length, offset) for each.
  */
-export class Message {
+export class WasmMessage implements Message {
   readonly length: number
   readonly #memory: Uint8Array
   readonly #words: Uint32Array

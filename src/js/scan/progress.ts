@@ -1,19 +1,17 @@
 import type { Traffic } from '../source/input.js'
 import type { Progress, ReadOptions } from '../types.js'
 
+export type Totals = Pick<Progress, 'totalRows' | 'totalBytes'>
+
 /** Counts a read's rows, and tells the user whenever they or its bytes have moved. */
 export class ProgressMeter {
   rows = 0
   readonly #traffic: Traffic
-  readonly #totals: Pick<Progress, 'totalRows' | 'totalBytes'>
+  readonly #totals: Totals
   readonly #onProgress: ReadOptions['onProgress']
   #last: Progress | undefined
 
-  constructor(
-    traffic: Traffic,
-    totals: Pick<Progress, 'totalRows' | 'totalBytes'>,
-    onProgress: ReadOptions['onProgress'],
-  ) {
+  constructor(traffic: Traffic, totals: Totals, onProgress: ReadOptions['onProgress']) {
     this.#traffic = traffic
     this.#totals = totals
     this.#onProgress = onProgress

@@ -1,15 +1,17 @@
 import { throwIfAborted } from '../abort.js'
-import type { WasmScan } from '../engine/bindings.js'
+import type { WasmReadOptions, WasmScan } from '../engine/bindings.js'
 import type { RangeCache } from '../fetching/cache.js'
 import { Prefetcher } from '../fetching/prefetcher.js'
 import type { Footer } from '../footer/footer.js'
 import type { ResolvedLimits } from '../options/limits.js'
 import type { Input, Traffic } from '../source/input.js'
-import type { Progress, ReadOptions } from '../types.js'
+import type { Bytes, ReadOptions } from '../types.js'
 import { Driver } from './driver.js'
 import { Feeder } from './feeder.js'
-import { ProgressMeter } from './progress.js'
+import { WasmMessage } from './message.js'
+import { ProgressMeter, type Totals } from './progress.js'
 import type { Sink } from './sink.js'
+import { Stepper } from './stepper.js'
 import { translateOptions } from './translate.js'
 
 /** All that the reads of one file share. */
@@ -21,7 +23,11 @@ export interface Table {
   limits: ResolvedLimits
   /** What the open cost, if the one read of the file is to count that as its own. */
   traffic?: Traffic | undefined
+  /** Runs the scans elsewhere. */
+  delegate?: typeof startTranslated
 }
+
+export type Watchers = Pick<ReadOptions, 'signal' | 'onProgress'>
 
 const PREFETCH_BYTES = 16 * 2 ** 20
 const PREFETCH_BYTES_FOR_WHOLE = 64 * 2 ** 20
@@ -29,9 +35,24 @@ const PREFETCH_BYTES_FOR_WHOLE = 64 * 2 ** 20
 /** `options` must have been checked. */
 export function startScan(table: Table, options: ReadOptions, sink: Sink): Driver {
   throwIfAborted(options.signal)
+  return (table.delegate ?? startTranslated)(
+    table,
+    translateOptions(table.footer, options),
+    options,
+    sink,
+  )
+}
+
+/** Starts a scan on this thread. */
+export function startTranslated(
+  table: Table,
+  translated: WasmReadOptions,
+  options: Watchers,
+  sink: Sink,
+): Driver {
   const { input, cache, footer, traffic = { bytes: 0, requests: 0 } } = table
   const { runtime, scan } = footer.scan({
-    ...translateOptions(footer, options),
+    ...translated,
     mergeDictionaries: sink.kind === 'whole',
     explain: sink.kind === 'plan',
     prefetch: cache !== undefined,
@@ -44,30 +65,47 @@ export function startScan(table: Table, options: ReadOptions, sink: Sink): Drive
     cache && new Prefetcher(cache, traffic, budget),
     traffic,
   )
-  const totals = runtime.guard(() => findTotals(table, options, scan))
-  return new Driver(
-    runtime,
-    scan,
-    feeder,
-    sink,
-    new ProgressMeter(traffic, totals, options.onProgress),
-    options.signal,
-  )
+  const totals = runtime.guard(() => findTotals(table, translated, options, scan))
+  const meter = new ProgressMeter(traffic, totals, options.onProgress)
+  return new Driver(new Stepper(runtime, scan, feeder, sink, meter), meter, options.signal)
+}
+
+/** What is known of a read before it touches the source: its Schema message, and its totals. */
+export function describeRead(
+  table: Table,
+  translated: WasmReadOptions,
+  options: Watchers,
+): { schema: Bytes; totals: Totals } {
+  const { runtime, scan } = table.footer.scan({
+    ...translated,
+    mergeDictionaries: false,
+    explain: false,
+    prefetch: false,
+  })
+  try {
+    return runtime.guard(() => {
+      scan.step()
+      const schema = new WasmMessage(runtime, scan.segments()).copy()
+      return { schema, totals: findTotals(table, translated, options, scan) }
+    })
+  } finally {
+    runtime.free(scan)
+  }
 }
 
 function findTotals(
   { footer, input, traffic }: Table,
-  options: ReadOptions,
+  { offset, limit, rowGroups }: WasmReadOptions,
+  { onProgress }: Watchers,
   scan: WasmScan,
-): Pick<Progress, 'totalRows' | 'totalBytes'> {
+): Totals {
   const totalRows = scan.totalRows()
   if (totalRows === undefined) return {}
-  if (!options.onProgress || options.offset || options.limit !== undefined) return { totalRows }
+  if (!onProgress || offset > 0 || Number.isFinite(limit)) return { totalRows }
   let totalBytes = traffic?.bytes ?? 0
   if (!input.isDownloaded) {
     const all = Array(footer.rowGroupCount()).keys()
-    for (const rowGroup of new Set(options.rowGroups ?? all))
-      totalBytes += scan.storedBytes(rowGroup)
+    for (const rowGroup of rowGroups ?? all) totalBytes += scan.storedBytes(rowGroup)
   }
   return { totalRows, totalBytes }
 }

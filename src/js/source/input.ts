@@ -13,6 +13,8 @@ export interface Traffic {
 export interface Caller {
   signal: AbortSignal | undefined
   traffic: Traffic
+  /** Whether the range is metadata, which is worth keeping for longer. */
+  isIndex?: boolean
 }
 
 /** Byte ranges of one file. Ranges lie within it, and every failure is a `ParquetError`. */

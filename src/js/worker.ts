@@ -1,0 +1,59 @@
+import { OpenFile } from './file.js'
+import { fullEngine } from './full.js'
+import { openTable, readOnce } from './open.js'
+import { checkOptions, expect } from './options/check.js'
+import { OPEN_AND_READ_RULES, OPEN_RULES } from './options/rules.js'
+import type { Table } from './scan/start.js'
+import { defaultWorkers } from './threads/pool.js'
+import type { Crew } from './threads/schedule.js'
+import { startOnWorkers } from './threads/start.js'
+import type { Bytes, OpenOptions, ParquetFile, ReadOptions, Source } from './types.js'
+
+export { ParquetError } from './error.js'
+
+export interface WorkerOptions {
+  /** The most workers that a read uses. Default: three quarters of the cores, and at most 4. */
+  workers?: number | undefined
+}
+
+const MOST_WORKERS = 64
+
+const workers = expect(
+  `a whole number from 1 to ${MOST_WORKERS}`,
+  (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= MOST_WORKERS,
+)
+
+/** The main entry's `readParquet`, decoding in workers. */
+export async function readParquet(
+  source: Source,
+  options?: OpenOptions & ReadOptions & WorkerOptions,
+): Promise<Bytes> {
+  const checked = checkOptions<OpenOptions & ReadOptions & WorkerOptions>(options, {
+    ...OPEN_AND_READ_RULES,
+    workers,
+  })
+  return readOnce(await openForWorkers(source, checked), checked)
+}
+
+/** The main entry's `openParquet`. The file's reads decode in workers. */
+export async function openParquet(
+  source: Source,
+  options?: OpenOptions & WorkerOptions,
+): Promise<ParquetFile> {
+  const checked = checkOptions<OpenOptions & WorkerOptions>(options, { ...OPEN_RULES, workers })
+  return new OpenFile({ ...(await openForWorkers(source, checked)), traffic: undefined })
+}
+
+async function openForWorkers(
+  source: Source,
+  options: OpenOptions & WorkerOptions,
+): Promise<Table> {
+  const table = await openTable(fullEngine, source, options)
+  const { footer, input, limits } = table
+  const crew: Crew = {
+    workers: options.workers ?? defaultWorkers(),
+    module: () => fullEngine.module(),
+    share: () => ({ ...footer.copy(), byteLength: input.byteLength, limits }),
+  }
+  return { ...table, delegate: (...read) => startOnWorkers(crew, ...read) }
+}
