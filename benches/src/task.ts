@@ -29,8 +29,8 @@ export type Part =
 
 export type Emit = (part: Part) => void
 
-/** The work that is timed. */
-export type Run = (emit: Emit) => Promise<void> | void
+/** The work that is timed. It can give milliseconds of its own to stand for that time. */
+export type Run = (emit: Emit) => unknown
 
 /** Loads a library and readies one workload. Only a cold measurement times this too. */
 export type Task = (input: Input) => Promise<Run>

@@ -2,7 +2,7 @@ import { describe } from 'node:test'
 import { importEntry } from '../support/package.js'
 
 /** The entries that must read every file in this folder's tests. */
-const NAMES = ['marquetry']
+const NAMES = ['marquetry', 'marquetry/worker']
 
 const entries = await Promise.all(NAMES.map(async (name) => [name, await importEntry(name)]))
 

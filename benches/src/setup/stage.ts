@@ -82,4 +82,6 @@ async function bundleHost(stage: string, runtime: Runtime, readers: Reader[]): P
     tsconfigRaw: {},
     logLevel: 'error',
   })
+  // esbuild leaves a worker's script behind.
+  cpSync(join(root, 'dist/worker-thread.js'), join(stage, runtime, 'worker-thread.js'))
 }
