@@ -23,8 +23,8 @@ interface Job {
   member: Member
   id: number
   outputs: Output[]
-  /** Cancels the ranges that are being read for it. */
-  ending: AbortController
+  /** One for each range being read. Node warns of a signal with many listeners. */
+  reads: Set<AbortController>
   outcome?: 'done' | { error: unknown }
 }
 
@@ -115,7 +115,7 @@ export class Schedule {
         fail: (error) => this.#end(job, { error }),
       },
     )
-    const job: Job = { member, id, outputs: [], ending: new AbortController() }
+    const job: Job = { member, id, outputs: [], reads: new Set() }
     this.#jobs.push(job)
   }
 
@@ -123,15 +123,7 @@ export class Schedule {
     if (message.type === 'end') {
       this.#end(job, message.failure ? { error: unpackFailure(message.failure) } : 'done')
     } else if (message.type === 'read') {
-      const caller = { signal: job.ending.signal, traffic: this.#traffic, isIndex: message.isIndex }
-      // A source's error never crosses the boundary, so it keeps its cause.
-      copyRange(this.#table, message, caller).then(
-        (bytes) => {
-          job.member.send({ type: 'range', jobId: job.id, rangeId: message.rangeId, bytes })
-          this.#wake?.()
-        },
-        (error: unknown) => this.#end(job, { error }),
-      )
+      this.#serve(job, message)
     } else {
       job.outputs.push(message)
       this.#waitingBytes += message.bytes.length
@@ -139,11 +131,31 @@ export class Schedule {
     }
   }
 
+  /** A source's error never crosses the boundary, so it keeps its cause. */
+  async #serve(
+    job: Job,
+    { rangeId, isIndex, start, end }: Extract<FromJob, { type: 'read' }>,
+  ): Promise<void> {
+    const read = new AbortController()
+    job.reads.add(read)
+    try {
+      const caller = { signal: read.signal, traffic: this.#traffic, isIndex }
+      const bytes = await copyRange(this.#table, { start, end }, caller)
+      job.member.send({ type: 'range', jobId: job.id, rangeId, bytes })
+      // For the progress.
+      this.#wake?.()
+    } catch (error) {
+      this.#end(job, { error })
+    } finally {
+      job.reads.delete(read)
+    }
+  }
+
   #end(job: Job, outcome: NonNullable<Job['outcome']>): void {
     if (job.outcome) return
     job.outcome = outcome
     job.member.send({ type: 'cancel', jobId: job.id })
-    job.ending.abort()
+    for (const read of job.reads) read.abort()
     if (outcome === 'done') this.#startJobs()
     else this.#unstarted = []
     this.#wake?.()
