@@ -1,6 +1,7 @@
 import { init, openParquet, ParquetError, type ReadOptions, readParquet } from 'marquetry'
 import { iterateRows, readRows } from 'marquetry/rows'
 import * as slim from 'marquetry/slim'
+import * as worker from 'marquetry/worker'
 
 const options: ReadOptions = { columns: ['a'], filter: { a: { $gt: 5n } } }
 
@@ -15,6 +16,9 @@ export async function use(url: URL): Promise<unknown[]> {
   await readParquet(url, { colums: [] })
   // @ts-expect-error
   await slim.readParquet(42)
+  await worker.readParquet(url, { ...options, workers: 2 })
+  // @ts-expect-error
+  await readParquet(url, { workers: 2 })
   return [ipc, reply, ...(await readRows(file))]
 }
 

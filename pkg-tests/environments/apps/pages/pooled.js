@@ -1,0 +1,3 @@
+import { readParquet } from 'marquetry/worker'
+
+globalThis.result = readParquet('/orders.parquet', { workers: 2 })
