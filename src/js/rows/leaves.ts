@@ -5,7 +5,7 @@ import { isSet, type Vector, viewAs } from './ipc/vectors.js'
 import { parseJson } from './json.js'
 import { NUMBERS } from './numbers.js'
 import { formatUuid, readStrings } from './text.js'
-import { AS_DATES, toDate } from './times.js'
+import { AS_BIGINTS, AS_DATES, toDate } from './times.js'
 import { parseWkb } from './wkb.js'
 
 /** The heap that a parsed value takes, roughly, for each byte of its encoding. */
@@ -62,6 +62,7 @@ function valueDecoder(column: Column, context: Context): Decoder {
       }
     case 'timestamp':
       if (times === AS_DATES) return (vector) => blaming(column, readDates(vector, type.unit))
+      if (times === AS_BIGINTS) return readCounts
       return countDecoder((count) => times.timestamp(count, type.unit, type.isUtc))
     case 'time':
       if (type.unit === 'us' || type.unit === 'ns') {
@@ -117,6 +118,21 @@ function countDecoder(convert: (count: bigint) => unknown): Decoder {
   return ({ data }) => {
     const counts = viewAs(BigInt64Array, data)
     return (index) => convert(counts[index] as bigint)
+  }
+}
+
+/** A run of equal counts shares one `bigint`. */
+function readCounts({ data }: Vector): Reader<bigint> {
+  const counts = viewAs(BigInt64Array, data)
+  const words = viewAs(Int32Array, data)
+  let lastIndex = 0
+  let last = counts[0] as bigint
+  return (index) => {
+    const isSame =
+      words[2 * index] === words[2 * lastIndex] && words[2 * index + 1] === words[2 * lastIndex + 1]
+    if (!isSame) last = counts[index] as bigint
+    lastIndex = index
+    return last
   }
 }
 
