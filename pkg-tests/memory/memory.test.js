@@ -28,14 +28,9 @@ function assertTenfold(t, { rows, idSum, wasmBytes, rssBytes }) {
 test('a row group of 10 million trips streams from a path in bounded memory', async (t) => {
   const [short, long] = [await measure('stream', once), await measure('stream', tenfold)]
   assertTenfold(t, long)
+  assert.ok(long.rssBytes <= 96 * MIB)
   const [first, second] = [short, long].map(({ milliseconds }) => Math.round(milliseconds))
   t.diagnostic(`${second} ms, against ${first} ms for 1 million rows`)
-})
-
-test('without the optimising compiler, that takes at most 96 MiB more RSS', async (t) => {
-  const figures = await measure('stream', tenfold, UNOPTIMISED)
-  assertTenfold(t, figures)
-  assert.ok(figures.rssBytes <= 96 * MIB)
 })
 
 test('a slow source adds only its prefetch and its cache', async (t) => {
