@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { needsBrowser } from '../support/browser.js'
@@ -25,13 +25,10 @@ const FIREFOX_SETTINGS = {
 
 async function servePlain(context, options) {
   const project = createProject(['pages', 'plain'])
-  const flechette = '/node_modules/@uwdata/flechette'
-  const { module } = JSON.parse(readFileSync(join(project, flechette, 'package.json')))
   const imports = {
     marquetry: '/node_modules/marquetry/dist/index.js',
     'marquetry/slim': '/node_modules/marquetry/dist/slim.js',
     'marquetry/rows': '/node_modules/marquetry/dist/rows.js',
-    '@uwdata/flechette': join(flechette, module),
   }
   const head = `<script type="importmap">${JSON.stringify({ imports })}</script>`
   writePages(project, [...PAGES, 'report'], { head })
