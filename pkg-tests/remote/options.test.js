@@ -1,8 +1,10 @@
 // The options of a remote read, its cache and its back-pressure.
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
+import { Readable } from 'node:stream'
 import { test } from 'node:test'
 import { setImmediate, setTimeout } from 'node:timers/promises'
+import { inspect } from 'node:util'
 import { parquetError } from '../support/errors.js'
 import { writeTallTrips } from '../support/files.js'
 import { assertReadsAs } from '../support/oracle.js'
@@ -201,4 +203,42 @@ test('a slow consumer holds the fetching back, and the cache is bounded', async 
   const before = sent
   await file.read({ columns, limit: 1 })
   assert.ok(sent > before, 'The start of a long column is no longer cached.')
+})
+
+test('a fetch that gives no unread Response is refused', async () => {
+  const used = new Response('PAR1')
+  await used.text()
+  for (const result of [undefined, {}, used])
+    await assert.rejects(
+      openParquet('s3://bucket/key', { fetch: async () => result }),
+      parquetError('INVALID_OPTION', /unread Response/),
+    )
+})
+
+test('a refusal whose body is a Node stream keeps its status', async () => {
+  const body = Readable.from(['gone'])
+  const fetch = async () => ({ ok: false, status: 404, headers: new Headers(), body })
+  await assert.rejects(
+    openParquet('s3://bucket/key', { fetch }),
+    parquetError('IO', /404/, { status: 404 }),
+  )
+  assert.ok(body.destroyed)
+})
+
+test('messages keep no secret, and do keep the address', async () => {
+  const fetch = async () => new Response(null, { status: 404 })
+  const slice = () => Promise.reject(new Error('GET https://me:SECRET@host/a?sig=SECRET failed'))
+  for (const [source, shown] of [
+    ['s3://me:SECRET/SECRET@bucket/key', '"s3://bucket/key"'],
+    ['s3://me:SECRET#SECRET@bucket/key', '"s3://bucket/key"'],
+    ['mock://host:8080/@scope/a?sig=SECRET', '"mock://host:8080/@scope/a"'],
+    [{ byteLength: 100, slice }, 'GET https://host/a failed'],
+  ]) {
+    const { message } = await openParquet(source, { fetch }).catch((error) => error)
+    assert.ok(message.includes(shown) && !message.includes('SECRET'), message)
+  }
+  const requestInit = { headers: { authorization: 'Bearer SECRET\nSECRET' } }
+  const error = await openParquet('mock://host/a', { fetch, requestInit }).catch((it) => it)
+  assert.equal(error.code, 'INVALID_OPTION')
+  assert.doesNotMatch(inspect(error), /SECRET/)
 })

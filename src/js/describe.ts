@@ -19,16 +19,23 @@ export function describeValue(value: unknown): string {
   return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}`
 }
 
+/** The message of a user's source, or of a runtime, can quote a whole URL. */
 export function describeCause(cause: unknown): string {
   const message = (cause as Partial<Error> | null | undefined)?.message
-  return typeof message === 'string' ? message : describeValue(cause)
+  return (typeof message === 'string' ? message : describeValue(cause)).replace(
+    /:\/\/[^\s"]+/g,
+    hideSecrets,
+  )
 }
 
-/** Leaves out credentials and the query, where signed URLs keep their secrets. */
 export function describeUrl(url: URL | string): string {
-  return quote(
-    String(url)
-      .replace(/\/\/[^/?#]*@/, '//')
-      .replace(/[?#].*/s, ''),
-  )
+  return quote(hideSecrets(String(url)))
+}
+
+/**
+ * Leaves out credentials and the query, where signed URLs keep their secrets. What follows a colon
+ * and is no port is a password, even with a slash in it that should have been escaped.
+ */
+function hideSecrets(url: string): string {
+  return url.replace(/\/\/([^/?#:[]*:(?!\d*\/).*|[^/?#]*)@/s, '//').replace(/[?#].*/s, '')
 }

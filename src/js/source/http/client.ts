@@ -3,6 +3,7 @@
 import { sleep, throwIfAborted } from '../../abort.js'
 import { describeUrl } from '../../describe.js'
 import { ParquetError } from '../../error.js'
+import { rejectValue } from '../../options/check.js'
 import type { OpenOptions } from '../../types.js'
 import type { Caller } from '../input.js'
 
@@ -51,10 +52,9 @@ export class Client {
           `Basic ${btoa(unescape(`${url.username}:${url.password}`))}`,
         )
       }
-    } catch (cause) {
-      throw new ParquetError('INVALID_OPTION', 'requestInit.headers are not valid HTTP headers.', {
-        cause,
-      })
+    } catch {
+      // No cause, since that quotes the header's value, which is often a token.
+      throw new ParquetError('INVALID_OPTION', 'requestInit.headers are not valid HTTP headers.')
     }
     url.username = url.password = ''
     this.#url = url.href
@@ -122,6 +122,8 @@ export class Client {
         cause,
       )
     }
+    if (typeof response?.headers?.get !== 'function' || response.bodyUsed)
+      rejectValue('The result of fetch', 'an unread Response', response)
     if (response.ok) return response
     discard(response)
     const { status } = response
@@ -148,7 +150,10 @@ export class Client {
 }
 
 export function discard(response: Response): void {
-  response.body?.cancel().catch(() => {})
+  // The body from node-fetch is a Node stream.
+  const body: (Partial<ReadableStream> & { destroy?(): void }) | null = response.body
+  body?.cancel?.().catch(() => {})
+  body?.destroy?.()
 }
 
 /** The header holds seconds or a date. */
