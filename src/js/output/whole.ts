@@ -1,4 +1,5 @@
 import { platform } from '#platform'
+import { throwIfAborted } from '../abort.js'
 import { TURN_MILLISECONDS } from '../scan/driver.js'
 import { startScan, type Table } from '../scan/start.js'
 import type { Bytes, ReadOptions } from '../types.js'
@@ -13,6 +14,7 @@ export async function readWhole(table: Table, options: ReadOptions): Promise<Byt
     if (step.done) return step.value
     if (performance.now() - turnStart < TURN_MILLISECONDS) continue
     await platform.nextTask()
+    throwIfAborted(options.signal)
     turnStart = performance.now()
   }
 }

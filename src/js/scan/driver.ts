@@ -72,6 +72,8 @@ export class Driver {
       throwIfAborted(this.#signal)
       const outcome = this.#producer.run(this.#turnEnd) ?? this.#endTurn()
       if (outcome === false) this.close()
+      // Nobody will await it if `onProgress` throws.
+      if (typeof outcome === 'object') outcome.catch(() => {})
       this.#meter.report(outcome === false)
       return outcome
     } catch (error) {

@@ -66,6 +66,8 @@ export class Member {
     }
     this.#thread = thread
     members.push(this)
+    // Its first job may fail to start.
+    this.#endWhenIdle()
   }
 
   get load(): number {
@@ -124,7 +126,10 @@ export class Member {
 
   #remove(jobId: number): void {
     this.#jobs.delete(jobId)
-    if (this.#jobs.size > 0) return
+    if (this.#jobs.size === 0) this.#endWhenIdle()
+  }
+
+  #endWhenIdle(): void {
     this.#idleTimer = setTimeout(() => this.#end(), IDLE_MILLISECONDS)
     // A browser's timer is a number.
     this.#idleTimer.unref?.()

@@ -33,6 +33,7 @@ export class Schedule {
   readonly #crew: Crew
   readonly #kind: JobOrder['kind']
   readonly #traffic: Traffic
+  readonly #closing = new AbortController()
   /** Last first. */
   #unstarted: WasmReadOptions[] = []
   /** Started, and not yet used up. */
@@ -40,7 +41,6 @@ export class Schedule {
   #waitingBytes = 0
   #failure: { error: unknown } | undefined
   #wake: (() => void) | undefined
-  #isClosed = false
 
   constructor(table: Table, crew: Crew, kind: JobOrder['kind'], traffic: Traffic) {
     this.#table = table
@@ -49,8 +49,13 @@ export class Schedule {
     this.#traffic = traffic
   }
 
+  /** Aborts when the read ends, for whatever reason. */
+  get signal(): AbortSignal {
+    return this.#closing.signal
+  }
+
   begin(shares: WasmReadOptions[]): void {
-    if (!this.#isClosed) this.#unstarted = shares.reverse()
+    if (!this.signal.aborted) this.#unstarted = shares.reverse()
   }
 
   /** The next output, nothing at the end, or a promise after which to ask again. */
@@ -82,7 +87,7 @@ export class Schedule {
   }
 
   close(): void {
-    this.#isClosed = true
+    this.#closing.abort()
     this.#unstarted = []
     for (const job of this.#jobs.splice(0)) this.#end(job, 'done')
   }

@@ -31,7 +31,9 @@ export function startOnWorkers(
     let chosen = translated.rowGroups ?? [...groups.keys()]
     // One job after another would each wait for its own indexes. A limit needs only the first.
     if (table.cache && translated.filter && !Number.isFinite(translated.limit)) {
-      const { rowGroups } = await explainTranslated({ ...table, traffic }, translated, options)
+      const { rowGroups } = await explainTranslated({ ...table, traffic }, translated, {
+        signal: schedule.signal,
+      })
       chosen = rowGroups.filter(({ prunedBy }) => !prunedBy).map(({ index }) => index)
     }
     schedule.begin(
