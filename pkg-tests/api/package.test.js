@@ -9,9 +9,15 @@ test('the package under test lies outside the repository', () => {
   assert.ok(!realpathSync(packageFolder).startsWith(realpathSync(root)))
 })
 
-test('the main entry exports the documented names and no others', async () => {
-  const names = ['ParquetError', 'init', 'openParquet', 'readParquet', 'readParquetSync']
-  assert.deepEqual(Object.keys(await importEntry('marquetry')), names)
+test('each entry exports the documented names and no others', async () => {
+  const main = ['ParquetError', 'init', 'openParquet', 'readParquet', 'readParquetSync']
+  for (const [entry, names] of Object.entries({
+    marquetry: main,
+    'marquetry/slim': main,
+    'marquetry/rows': ['iterateRows', 'readRows'],
+    'marquetry/worker': ['ParquetError', 'openParquet', 'readParquet'],
+  }))
+    assert.deepEqual(Object.keys(await importEntry(entry)), names)
 })
 
 test('inner modules cannot be imported', () =>

@@ -81,7 +81,9 @@ export interface OpenOptions {
   requestInit?: RequestInit | undefined
   /** The size of a remote file, when known. */
   byteLength?: number | undefined
+  /** Further tries of each range of a URL. Default: 3. */
   retries?: number | undefined
+  /** Most requests in flight for the file. Default: 32. */
   concurrency?: number | undefined
   limits?: Limits | undefined
   /** Aborts the open. */

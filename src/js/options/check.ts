@@ -6,7 +6,7 @@ import { hintNearest } from './hint.js'
 export type Rule = (value: unknown, name: string) => void
 export type Rules<T> = { readonly [Name in keyof T]-?: Rule }
 
-/** Returns a checked copy, so that a later change to the caller's object alters no read. */
+/** Returns a checked copy of the object and of its arrays, which the caller may go on to change. */
 export function checkOptions<T>(given: unknown, rules: Rules<T>, owner?: string): T {
   const options: Record<string, unknown> = {}
   if (given === undefined) return options as T
