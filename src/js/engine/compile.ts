@@ -1,8 +1,8 @@
 import { platform } from '#platform'
 import { viewBytes } from '../bytes.js'
 import { classOf, describeUrl } from '../describe.js'
+import { isLocation } from '../location.js'
 import { rejectValue } from '../options/check.js'
-import { isLocation } from '../source/location.js'
 import type { Bytes, WasmSource } from '../types.js'
 import { loadError } from './failure.js'
 

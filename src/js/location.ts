@@ -1,4 +1,4 @@
-import { classOf } from '../describe.js'
+import { classOf } from './describe.js'
 
 /** Whether a value says where a file is, as a URL or a path. */
 export function isLocation(value: unknown): value is URL | string {
