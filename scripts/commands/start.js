@@ -13,7 +13,9 @@ export default async function start(args) {
   const path = resolve(callerFolder, args[0] ?? SAMPLE)
   await buildPackage()
   for (const command of ['schema', 'head']) {
-    console.log(`\n$ npx marquetry ${command} ${args.length > 0 ? 'FILE' : 'samples/veneers.parquet'}`)
+    console.log(
+      `\n$ npx marquetry ${command} ${args.length > 0 ? 'FILE' : 'samples/veneers.parquet'}`,
+    )
     await run(process.execPath, [join(root, 'dist/cli.js'), command, path]).catch(() => {
       // It has said why.
       throw new Failure('The file could not be shown.')
