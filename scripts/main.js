@@ -15,6 +15,7 @@ const commands = {
   setup: () => import('./commands/setup.js'),
   start: () => import('./commands/start.js'),
   test: () => import('./commands/test.js'),
+  www: () => import('./commands/www.js'),
 }
 
 try {

@@ -61,7 +61,8 @@ async function checkTypeScript() {
   // Building makes the generated sources, and the types that the other projects import.
   await buildPackage()
   await installDependencies(join(root, 'benches'))
-  for (const project of ['.', 'scripts', 'benches'])
+  await installDependencies(join(root, 'www'))
+  for (const project of ['.', 'scripts', 'benches', 'www'])
     await runDevTool('tsc', ['-p', project, '--noEmit'])
 }
 

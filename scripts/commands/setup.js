@@ -6,7 +6,7 @@ import { setUpRust } from '../setup/rust.js'
 import { runParts } from '../system/parts.js'
 import { root } from '../system/paths.js'
 
-const SUITES = ['benches', 'pkg-tests', 'pkg-tests/environments']
+const SUITES = ['benches', 'pkg-tests', 'pkg-tests/environments', 'www']
 
 /**
  * Downloads ahead of time what the other commands would when they need it.

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { buildPackage } from '../build/package.js'
+import { buildViewer, viewerFolder } from '../build/viewer.js'
 import { setUpChromium } from '../setup/chromium.js'
 import { installDependencies } from '../setup/dependencies.js'
 import { setUpPython } from '../setup/python.js'
@@ -24,6 +25,7 @@ export default async function test(names) {
       'wasm-browser': testWasmInBrowser,
       package: () => testPackage([]),
       environments: testEnvironments,
+      www: testViewer,
     },
     names,
   )
@@ -51,6 +53,12 @@ async function testEnvironments() {
   await installDependencies(join(root, 'pkg-tests/environments'))
   await setUpRuntimes()
   await testPackage(['environments'])
+}
+
+async function testViewer() {
+  await buildViewer()
+  await setUpPython()
+  await run(process.execPath, ['--test', 'tests/viewer.test.js'], { cwd: viewerFolder })
 }
 
 /** @param {string[]} filters */

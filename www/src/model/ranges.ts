@@ -1,0 +1,37 @@
+export type Range = [start: number, end: number]
+
+/** The index of the first item that passes a test which all later items pass too. */
+export function findFirst(length: number, passes: (index: number) => boolean): number {
+  let [low, high] = [0, length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (passes(middle)) high = middle
+    else low = middle + 1
+  }
+  return low
+}
+
+export function mergeRanges(ranges: Range[]): Range[] {
+  const merged: Range[] = []
+  for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
+    const last = merged.at(-1)
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end)
+    else merged.push([start, end])
+  }
+  return merged
+}
+
+/** The parts of merged ranges that lie between two positions. */
+export function clipRanges(ranges: Range[], start: number, end: number): Range[] {
+  const first = findFirst(ranges.length, (index) => (ranges[index] as Range)[1] > start)
+  const last = findFirst(ranges.length, (index) => (ranges[index] as Range)[0] >= end)
+  return ranges.slice(first, last).map(([from, to]) => [Math.max(from, start), Math.min(to, end)])
+}
+
+export function sumRanges(ranges: Range[]): number {
+  return ranges.reduce((sum, [start, end]) => sum + end - start, 0)
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.max(low, Math.min(high, value))
+}
