@@ -48,7 +48,7 @@ impl Decoded {
             Content::Values(_) => 0,
             Content::Indexed(indexed) => indexed.own_entries().byte_size(),
         };
-        let slots = self.layers.leaf().len().saturating_mul(self.slot_bytes);
+        let slots = self.layers.closed_slots().saturating_mul(self.slot_bytes);
         slots.saturating_add(beyond_slots).saturating_add(self.layers.byte_size())
     }
 

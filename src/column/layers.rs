@@ -59,6 +59,31 @@ impl Layers {
         &self.0[self.0.len() - 1].validity
     }
 
+    /// The leaf's slots, with those that [`Self::close`] will add under null fixed-size lists.
+    pub fn closed_slots(&self) -> usize {
+        let added = self.0.iter().fold(0usize, |added, layer| match layer.shape {
+            Shape::Single => added,
+            Shape::List => 0,
+            Shape::FixedSizeList(size) => {
+                added.saturating_add(layer.validity.null_count()).saturating_mul(size)
+            }
+        });
+        added.saturating_add(self.leaf().len())
+    }
+
+    /// The leaf's slots under a row that is null, or one if there are none.
+    pub fn null_row_slots(&self) -> usize {
+        let mut slots = 1usize;
+        for layer in &self.0 {
+            match layer.shape {
+                Shape::Single => {}
+                Shape::List => return 1,
+                Shape::FixedSizeList(size) => slots = slots.saturating_mul(size),
+            }
+        }
+        slots.max(1)
+    }
+
     /// The one validity of a column that is not nested.
     pub fn flat(&mut self) -> Option<&mut Validity> {
         match self.0.as_mut_slice() {

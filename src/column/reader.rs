@@ -130,8 +130,11 @@ impl ColumnReader {
         budget: usize,
         context: &mut Context,
     ) -> Result<()> {
-        let most_levels = (budget.max(LEAST_STEP_BYTES) / self.level_bytes()).clamp(1, BLOCK);
-        let most_rows = selection.reach(self.row, wanted, most_levels);
+        let budget = budget.max(LEAST_STEP_BYTES);
+        let most_levels = (budget / self.level_bytes()).clamp(1, BLOCK);
+        // A null fixed-size list is one level, and takes as much room as a full one.
+        let fitting = budget / self.decoded.slot_bytes / self.decoded.layers.null_row_slots();
+        let most_rows = selection.reach(self.row, wanted.min(fitting.max(1)), most_levels);
         let Some(page) = &mut self.page else { return Ok(()) };
         let (count, is_partial) = match self.decoded.layers.flat() {
             Some(validity) if selection.is_whole_from(self.row) && page.has_runs() => {

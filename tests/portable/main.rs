@@ -16,6 +16,7 @@ mod alp;
 mod bits;
 mod buffers;
 mod dense;
+mod fixed_lists;
 mod flat;
 mod kernel;
 mod patterns;
