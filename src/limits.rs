@@ -24,6 +24,9 @@ pub const MAX_DEPTH: usize = 250;
 pub const MAX_SCHEMA_ELEMENTS: usize = 2_000_000;
 /// The same for a read, which has state for each field above each of its leaves.
 pub const MAX_READ_LAYERS: usize = 500_000;
+/// Of all geometry columns together. Each gets its own copy of a CRS that the footer stores once.
+pub const MAX_CRS_BYTES: usize = 64 << 20;
+
 /// Arrow's offsets are signed 32-bit numbers. It also lets two counts add up in a `usize`.
 pub const MAX_COUNT: usize = i32::MAX as usize;
 

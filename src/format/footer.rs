@@ -139,7 +139,7 @@ impl Footer {
         self.created_by.clone().map(|range| &self.bytes[range])
     }
 
-    pub fn key_values(&self) -> impl Iterator<Item = (&[u8], Option<&[u8]>)> {
+    pub fn key_values(&self) -> impl ExactSizeIterator<Item = (&[u8], Option<&[u8]>)> {
         let bytes = |range: &Range<usize>| &self.bytes[range.clone()];
         self.key_values.iter().map(move |(key, value)| (bytes(key), value.as_ref().map(bytes)))
     }

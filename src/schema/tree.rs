@@ -3,7 +3,7 @@
 use super::{Field, Kind, Leaf, Metadata, Schema, extension, leaf};
 use crate::error::{Result, corrupt, ensure, fault};
 use crate::format::{Footer, LogicalType, PhysicalType, Repetition, SchemaElement};
-use crate::limits::MAX_DEPTH;
+use crate::limits::{MAX_CRS_BYTES, MAX_DEPTH};
 use alloc::string::ToString;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -45,7 +45,7 @@ pub fn build(footer: &Footer, max_depth: usize) -> Result<Schema> {
     // The root's own repetition means nothing.
     let root = read_node(&footer.elements, &mut parents, 0, max_depth.min(MAX_DEPTH))?;
     ensure!(parents.len() == footer.elements.len(), "The schema has fields outside its root.");
-    let mut builder = Builder { footer, leaves: Vec::new() };
+    let mut builder = Builder { footer, leaves: Vec::new(), crs_budget: MAX_CRS_BYTES };
     let mut fields = builder.fields(&root.children, Levels::default())?;
     number(&mut fields, &mut 0);
     Ok(Schema { fields, leaves: builder.leaves, metadata: Metadata::new(), parents })
@@ -84,6 +84,7 @@ fn number(fields: &mut [Field], next_id: &mut usize) {
 struct Builder<'a> {
     footer: &'a Footer,
     leaves: Vec<Leaf>,
+    crs_budget: usize,
 }
 
 impl Builder<'_> {
@@ -163,6 +164,17 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Counts the copy of a column's CRS, and the footer's keys that were searched for it.
+    fn charge_crs(&mut self, metadata: &Metadata) -> Result<()> {
+        let copied: usize = metadata.iter().map(|(_, value)| value.len()).sum();
+        let cost = copied + self.footer.key_values().len();
+        self.crs_budget = self.crs_budget.checked_sub(cost).ok_or(fault!(
+            Limit,
+            "The geometry columns have over 64 MiB of coordinate systems. Split the file."
+        ))?;
+        Ok(())
+    }
+
     fn make_leaf(
         &mut self,
         field: &mut Field,
@@ -175,11 +187,15 @@ impl Builder<'_> {
         let mut is_ordered = true;
         if let Some(logical) = &node.element.logical {
             let annotated = leaf::annotated_type(logical, physical, layout);
-            is_ordered = annotated.is_some()
-                && !matches!(logical, LogicalType::Geometry { .. } | LogicalType::Geography { .. });
+            let is_geometry =
+                matches!(logical, LogicalType::Geometry { .. } | LogicalType::Geography { .. });
+            is_ordered = annotated.is_some() && !is_geometry;
             if let Some(annotated) = annotated {
                 data_type = annotated;
                 field.metadata = extension::describe(logical, self.footer);
+            }
+            if is_geometry {
+                self.charge_crs(&field.metadata)?;
             }
         }
         field.kind = Kind::Leaf {

@@ -18,6 +18,7 @@ mod buffers;
 mod dense;
 mod fixed_lists;
 mod flat;
+mod geometry;
 mod kernel;
 mod patterns;
 mod runs;
