@@ -77,8 +77,9 @@ function measure(field: Field): Summary {
       }
       if (other) facts.push(['NaN or infinite', other.toLocaleString('en')])
       if (!finite) return { facts }
-      const bins = histogram.finish()
-      return { facts, histogram: { bins, axis } }
+      if (least === most)
+        return { facts, top: { values: [[formatValue(least, field), finite]], isExact: true } }
+      return { facts, histogram: { bins: histogram.finish(), axis } }
     },
   }
 }

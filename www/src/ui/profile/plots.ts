@@ -21,6 +21,7 @@ function drawHistogram({ bins, axis }: NonNullable<Profile['histogram']>, width:
   const place = (edge: number) => (isTime ? new Date(Math.round(edge * DAY_MILLISECONDS)) : edge)
   const label = (edge: number): string => JSON.stringify(place(edge)).replaceAll('"', '')
   const most = Math.max(...bins.map(({ count }) => count))
+  const ticks = Math.min(3, most)
   return plot({
     width,
     height: 150,
@@ -33,9 +34,9 @@ function drawHistogram({ bins, axis }: NonNullable<Profile['histogram']>, width:
       label: isTime || axis === 'number' ? null : axis,
       type: isTime ? 'utc' : 'linear',
     },
-    y: { ticks: 3, tickSize: 0, label: null, tickFormat: COMPACT.format },
+    y: { ticks, tickSize: 0, label: null, tickFormat: COMPACT.format },
     marks: [
-      gridY({ ticks: 3 }),
+      gridY({ ticks }),
       rectY(bins, {
         x1: ({ start }: Bin) => place(start),
         x2: ({ end }: Bin) => place(end),
