@@ -24,7 +24,7 @@ impl Buffer {
     /// At least `count` bytes after the end, and the padding. [`Self::set_len`] takes them in.
     #[inline]
     pub fn room(&mut self, count: usize) -> Result<&mut [u8]> {
-        if count > MAX_COUNT - 2 * PADDING - self.len {
+        if count > (MAX_COUNT - 2 * PADDING).saturating_sub(self.len) {
             return Err(BUFFER_TOO_LARGE);
         }
         let end = self.len + count + PADDING;

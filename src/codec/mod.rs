@@ -29,7 +29,7 @@ pub struct Decompressor {
 }
 
 impl Decompressor {
-    /// Replaces the content of `out` by exactly `size` bytes.
+    /// Replaces the content of `out` by exactly `size` bytes. `codec` is not `UNCOMPRESSED`.
     pub fn decompress(
         &mut self,
         codec: Codec,
@@ -55,7 +55,6 @@ impl Decompressor {
             Codec::LZ4_RAW => lz4::decompress(input, size, out),
             #[cfg(any(feature = "zstd", feature = "zstd-fast"))]
             Codec::ZSTD => self.zstd.decompress(input, size, out),
-            Codec::UNCOMPRESSED => out.extend(input).map(|()| input.len()),
             Codec::LZO => Err(fault!(
                 Unsupported,
                 "LZO compression is not supported. Write the file again with Snappy or Zstandard."

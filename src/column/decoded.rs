@@ -45,6 +45,10 @@ impl Decoded {
     pub fn byte_size(&self) -> usize {
         let beyond_slots = match &self.content {
             Content::Values(values) if values.layout() == Layout::Variable => values.data().len(),
+            // Wide values can become text, and take room here even if they become narrow.
+            Content::Values(values) if values.layout().slot_bytes() > 32.max(self.slot_bytes) => {
+                values.data().len()
+            }
             Content::Values(_) => 0,
             Content::Indexed(indexed) => indexed.own_entries().byte_size(),
         };

@@ -4,7 +4,7 @@ use super::level_block::LevelBlock;
 use super::{Content, text};
 use crate::buffer::{Bitmap, Validity};
 use crate::encoding::{LevelDecoder, ValueDecoder, ValueSource};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::format::Encoding;
 use crate::page::{DataPage, Pages};
 use crate::schema::Leaf;
@@ -75,6 +75,18 @@ impl OpenPage {
             }
             _ => previous.max(average),
         }
+    }
+
+    /// Call it once all its levels have been used. BYTE_STREAM_SPLIT finds its streams by the
+    /// page's length, so bytes to spare mean that every value was put together wrongly.
+    pub fn check_end(&self, width: usize) -> Result<()> {
+        if let Some(ValueDecoder::StreamSplit { next }) = self.decoder {
+            ensure!(
+                next * width == self.view.values.byte_len(),
+                "A page's byte streams do not match its number of values."
+            );
+        }
+        Ok(())
     }
 
     /// Appends those of the next `count` values that `keep` picks, or all. With `not_text`,

@@ -164,7 +164,11 @@ impl ColumnReader {
             &self.chunk.leaf,
             self.chunk.not_text,
             &mut self.decoded.content,
-        )
+        )?;
+        if page.levels_left == 0 && self.block.unread.is_empty() {
+            page.check_end(self.chunk.leaf.layout.slot_bytes())?;
+        }
+        Ok(())
     }
 
     /// About the most that one level of the open page adds to the output.

@@ -22,4 +22,5 @@ mod geometry;
 mod kernel;
 mod patterns;
 mod runs;
+mod stream_split;
 mod workarounds;
