@@ -26,6 +26,10 @@ pub struct ChunkPlan {
     pub page_count: Option<usize>,
 }
 
+#[allow(
+    clippy::large_enum_variant,
+    reason = "it is only returned, and a box would cost an allocation a page"
+)]
 pub enum Advance {
     /// A page, whose first level starts `first_row` or goes on with the row before.
     Opened {
