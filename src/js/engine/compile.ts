@@ -10,12 +10,20 @@ export async function compileModule(wasm: WasmSource): Promise<WebAssembly.Modul
   if (classOf(wasm) === 'WebAssembly.Module') return wasm as WebAssembly.Module
   if (isLocation(wasm)) {
     const bytes = platform.files?.read(wasm)
-    return bytes ? WebAssembly.compile(bytes) : compileRemote(wasm)
+    return bytes ? compileBytes(bytes) : compileRemote(wasm)
   }
   const bytes = viewBytes(wasm)
   if (!bytes)
     rejectValue('The argument of init()', 'a WebAssembly.Module, bytes, a URL or a path', wasm)
-  return WebAssembly.compile(bytes as Bytes)
+  return compileBytes(bytes as Bytes)
+}
+
+/**
+ * Node settles `WebAssembly.compile` in a loop that also waits for background compiles. A read that
+ * began there would stand still at its first pause, until the engine had optimised its code.
+ */
+async function compileBytes(bytes: BufferSource): Promise<WebAssembly.Module> {
+  return platform.files ? new WebAssembly.Module(bytes) : WebAssembly.compile(bytes)
 }
 
 async function compileRemote(url: URL | string): Promise<WebAssembly.Module> {
@@ -31,7 +39,7 @@ async function compileRemote(url: URL | string): Promise<WebAssembly.Module> {
   }
   const bytes = new Uint8Array(await response.arrayBuffer())
   if (bytes[0] !== 0) throw loadError(`${describeUrl(url)} is not a .wasm file`, { status })
-  return WebAssembly.compile(bytes)
+  return compileBytes(bytes)
 }
 
 /** The text is base64 of gzip: base64 of the module itself would compress far worse. */
@@ -40,5 +48,5 @@ export async function compileEmbedded(text: string): Promise<WebAssembly.Module>
   const packed = new Uint8Array(binary.length)
   for (let index = 0; index < packed.length; index++) packed[index] = binary.charCodeAt(index)
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'))
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer())
+  return compileBytes(await new Response(unpacked).arrayBuffer())
 }
