@@ -31,6 +31,7 @@ impl Merged {
         &self.entries
     }
 
+    #[inline(never)]
     pub fn add(&mut self, dictionary: &Values) -> Result<()> {
         // The table takes its buckets from the low bits and its tags from the high ones.
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
@@ -39,23 +40,38 @@ impl Merged {
             .map_err(|_| OUT_OF_MEMORY)?;
         self.numbers.clear();
         let numbers = self.numbers.grow::<u32>(dictionary.len())?;
-        for (number, entry) in numbers.iter_mut().zip(dictionary.iter()) {
+        // New entries stay where they are until the end, when one copy may do for all.
+        let mut places = Buffer::default();
+        let places = places.grow::<u32>(dictionary.len())?;
+        let (old, mut new) = (self.entries.len(), 0);
+        for ((number, entry), place) in numbers.iter_mut().zip(dictionary.iter()).zip(0..) {
             let hash = xxh64(entry, self.seed) as u32;
+            let entry_of = |number: usize| match number.checked_sub(old) {
+                Some(nth) => dictionary.get(places[nth] as usize),
+                None => self.entries.get(number),
+            };
             let is_same =
-                |known: &(u32, u32)| known.0 == hash && self.entries.get(known.1 as usize) == entry;
+                |known: &(u32, u32)| known.0 == hash && entry_of(known.1 as usize) == entry;
             *number = match self.table.entry(widen(hash), is_same, |known| widen(known.0)) {
                 Entry::Occupied(known) => known.get().1,
                 Entry::Vacant(free) => {
-                    self.entries.push(entry)?;
-                    free.insert((hash, self.entries.len() as u32 - 1)).get().1
+                    places[new] = place;
+                    new += 1;
+                    free.insert((hash, (old + new - 1) as u32)).get().1
                 }
             };
         }
         self.keeps_numbers = numbers.iter().zip(0..).all(|(&number, index)| number == index);
-        Ok(())
+        if new == dictionary.len() {
+            return self.entries.extend(dictionary, 0);
+        }
+        places[..new]
+            .iter()
+            .try_for_each(|&place| self.entries.push(dictionary.get(place as usize)))
     }
 
     /// Makes indices into the dictionary last added index the merged one.
+    #[inline(never)]
     pub fn remap(&self, indices: &mut [u32]) {
         if !self.keeps_numbers {
             let numbers = self.numbers.typed::<u32>();

@@ -71,6 +71,7 @@ impl Column {
     }
 
     /// Makes the first `rows` decoded rows the batch. They stay until [`Self::drop_batch`].
+    #[inline(never)]
     pub fn close_batch(&mut self, rows: usize, limits: &Limits) -> Result<()> {
         self.surplus = self.reader.decoded.split_off(rows)?;
         self.update_dictionary(limits)?;

@@ -104,6 +104,7 @@ impl ColumnReader {
         Ok(())
     }
 
+    #[inline(never)]
     fn next_page(&mut self, needed_row: usize, context: &mut PageContext) -> Result<(), Stop> {
         match self.chunk.advance(self.row, needed_row, context)? {
             Advance::Opened { page, first_row } => (self.page, self.row) = (Some(page), first_row),
@@ -186,6 +187,7 @@ impl ColumnReader {
 
     /// The way for nested or partly wanted rows. Returns how many values their levels have, and
     /// whether only those in `wanted_values` are wanted.
+    #[inline(never)]
     fn read_structure(
         &mut self,
         selection: &Selection,

@@ -31,6 +31,7 @@ pub enum ValueDecoder {
 }
 
 impl ValueDecoder {
+    #[inline(never)]
     pub fn open(encoding: Encoding, physical: PhysicalType, bytes: &[u8]) -> Result<Self> {
         use PhysicalType::{Boolean, ByteArray, Double, FixedLenByteArray, Float, Int32, Int64};
         Ok(match (encoding, physical) {

@@ -42,6 +42,7 @@ impl Batcher {
         }
     }
 
+    #[inline(never)]
     pub fn start_row_group(&mut self, file: &File, candidate: &Candidate) -> Result<(), Failure> {
         let mut bytes = 0u64;
         for column in &mut self.columns {

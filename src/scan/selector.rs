@@ -100,6 +100,7 @@ impl Selector {
     }
 
     /// Only prunes, and records the outcome.
+    #[inline(never)]
     pub fn explain(
         &mut self,
         explanation: &mut Explanation,
@@ -112,6 +113,7 @@ impl Selector {
     }
 
     /// The next span with a wanted row.
+    #[inline(never)]
     pub fn next(&mut self, context: &mut Context) -> Result<Option<Span>, Halt> {
         self.is_filling |= self.has_room(2);
         while self.is_filling && self.limit > 0 && self.has_room(1) {

@@ -20,6 +20,7 @@ pub struct Decimals {
 }
 
 impl Decimals {
+    #[inline(never)]
     pub fn convert(self, values: &Values, out: &mut Values) -> Result<()> {
         match self.target {
             Target::Unscaled if out.layout().slot_bytes() == 16 => match values.layout() {
@@ -163,6 +164,7 @@ fn divide_exactly(value: [u8; 32], mut scale: u8) -> f64 {
 /// Nine groups of nine digits, a point and a sign.
 const LONGEST_TEXT: usize = 83;
 
+#[inline(never)]
 fn to_text(value: [u8; 32], scale: u8, text: &mut [u8; LONGEST_TEXT]) -> &[u8] {
     let (mut magnitude, is_negative) = Magnitude::<8>::of(value);
     let mut start = LONGEST_TEXT;

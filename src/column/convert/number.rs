@@ -36,6 +36,7 @@ pub fn int64_to_float(values: &Values, is_signed: bool, out: &mut Values) -> Res
     ))
 }
 
+#[inline(never)]
 pub fn int96_to_timestamp(values: &Values, unit: TimeUnit, out: &mut Values) -> Result<()> {
     let out = cast_slice_mut::<u8, i64>(out.grow(values.len())?);
     for (to, from) in out.iter_mut().zip(values.data().as_chunks::<12>().0) {
