@@ -4,14 +4,14 @@ import { median } from '../statistics.js'
 import type { Case, Measure, Suite } from '../suites/suite.js'
 import type { Runner } from './runner.js'
 
-/** A case gets as many rounds as fit its milliseconds, up to the most. */
-const ALLOWANCES: Record<Measure, { most: number; milliseconds: number }> = {
-  warm: { most: 9, milliseconds: 300 },
-  cold: { most: 3, milliseconds: 1500 },
-  memory: { most: 1, milliseconds: 0 },
+/** A case gets as many rounds as fit its milliseconds, between the least and the most. */
+const ALLOWANCES: Record<Measure, { least: number; most: number; milliseconds: number }> = {
+  warm: { least: 3, most: 15, milliseconds: 1500 },
+  cold: { least: 3, most: 7, milliseconds: 2500 },
+  memory: { least: 1, most: 1, milliseconds: 0 },
 }
-const JOINT_MILLISECONDS = 3000
-const WARM_UP = { most: 4, milliseconds: 100 }
+const JOINT_MILLISECONDS = 5000
+const WARM_UP = { most: 6, milliseconds: 500 }
 /** JavaScript, unlike wasm, is optimised while it runs: a check this long has warmed it up. */
 const SELF_WARMING_MILLISECONDS = 300
 
@@ -73,10 +73,10 @@ async function prepare(runner: Runner, suite: Suite, { item, samples }: Entrant)
 }
 
 function allowRounds({ jointRounds }: Suite, { measure }: Case, estimate: number): number {
-  const { most, milliseconds } = jointRounds
-    ? { most: jointRounds, milliseconds: JOINT_MILLISECONDS }
+  const { least, most, milliseconds } = jointRounds
+    ? { ...ALLOWANCES[measure], most: jointRounds, milliseconds: JOINT_MILLISECONDS }
     : ALLOWANCES[measure]
-  return Math.max(1, Math.min(most, Math.floor(milliseconds / estimate) || 0))
+  return Math.max(least, Math.min(most, Math.floor(milliseconds / estimate) || 0))
 }
 
 async function attempt(entrant: Entrant, work: () => Promise<void>): Promise<void> {

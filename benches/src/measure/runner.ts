@@ -46,8 +46,13 @@ export class Runner {
     }
   }
 
-  async close(): Promise<void> {
+  async closeHosts(): Promise<void> {
     for (const host of this.#hosts.values()) await host.close()
+    this.#hosts.clear()
+  }
+
+  async close(): Promise<void> {
+    await this.closeHosts()
     await this.#launcher.close()
   }
 

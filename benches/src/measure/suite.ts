@@ -37,6 +37,8 @@ export async function measureSuite(
 
   const results: Result[] = []
   for (const [key, cases] of groups) {
+    // Memory that one mode has freed would spare the next its page faults, and garbage would slow it.
+    if (results.at(-1)?.mode !== cases[0]?.mode) await runner.closeHosts()
     const start = performance.now()
     const measured = await measureInTurns(runner, suite, cases, options.rounds)
     log(`${runtime} ${key} (${((performance.now() - start) / 1000).toFixed(1)} s)`)

@@ -1,5 +1,6 @@
 // Not a reader, but what no reader in wasm can avoid: it decompresses every page, and copies as
 // many bytes as the output has into new buffers.
+import { platform } from '../../../src/js/platform/current.js'
 import { BATCH_ROWS, type Task } from '../task.js'
 import { findCompressedPages } from './pages.js'
 
@@ -15,10 +16,11 @@ const BLOCK_BYTES = 256 * 1024
 
 let compiled: WebAssembly.Module | undefined
 
-export const streamed = floor(BATCH_ROWS)
-export const whole = floor(Number.POSITIVE_INFINITY)
+// Each allocates as marquetry does, the fastest way that is known.
+export const streamed = floor(BATCH_ROWS, platform.allocateDirty)
+export const whole = floor(Number.POSITIVE_INFINITY, (length) => new Uint8Array(length))
 
-function floor(rowsAtOnce: number): Task {
+function floor(rowsAtOnce: number, allocate: (length: number) => Uint8Array): Task {
   return async ({ bytes, workload, compile }) => {
     compiled ??= await compile('floor')
     const wasm = (await WebAssembly.instantiate(compiled)).exports as unknown as Exports
@@ -35,7 +37,7 @@ function floor(rowsAtOnce: number): Task {
         if (written !== size) throw new Error(`A page gave ${written} bytes for ${size}.`)
       }
       for (let batch = 0; batch < batches; batch++) {
-        const stream = new Uint8Array(Math.ceil(workload.outputBytes / batches))
+        const stream = allocate(Math.ceil(workload.outputBytes / batches))
         for (let position = 0; position < stream.length; position += BLOCK_BYTES) {
           stream.set(block.subarray(0, stream.length - position), position)
         }
