@@ -55,6 +55,10 @@ const READABLE = {
     ({ range }, _, bytes) => encoded(answer(gzip(bytes), range)),
     true,
   ],
+  'sends ranges of a compressed file, and gives no length': [
+    ({ range }, _, bytes) => ({ ...encoded(answer(gzip(bytes), range)), isChunked: true }),
+    true,
+  ],
   'weakens its ETag': [
     ({ index }, reply) => withHeaders(reply, { etag: index % 2 ? 'W/"1"' : '"1"' }),
   ],

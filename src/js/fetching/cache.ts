@@ -1,5 +1,5 @@
 import { raceAbort } from '../abort.js'
-import { type Caller, type Input, type Range, readCounted, type Traffic } from '../source/input.js'
+import { type Caller, type Input, type Range, readCounted, type Traffic } from '../input.js'
 
 /** The bytes of one request. */
 export interface Block extends Range {

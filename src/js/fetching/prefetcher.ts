@@ -1,4 +1,4 @@
-import type { Range, Traffic } from '../source/input.js'
+import type { Range, Traffic } from '../input.js'
 import type { Block, RangeCache } from './cache.js'
 import { mergeRanges } from './ranges.js'
 

@@ -1,4 +1,4 @@
-import type { Range } from '../source/input.js'
+import type { Range } from '../input.js'
 
 /** Sorts ranges, and joins each to the one before if they overlap or `joins` says so. */
 export function mergeRanges(

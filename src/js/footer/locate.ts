@@ -1,7 +1,7 @@
 import { throwIfAborted } from '../abort.js'
 import { joinBytes } from '../bytes.js'
 import { ParquetError } from '../error.js'
-import { type Caller, type Input, type Range, readCounted } from '../source/input.js'
+import { type Caller, type Input, type Range, readCounted } from '../input.js'
 import { decodeLatin1, diagnose, HEAD_BYTES, startsAsParquet } from './diagnose.js'
 
 export interface StoredFooter {

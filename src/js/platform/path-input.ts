@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs'
 import { allocateBytes } from '../bytes.js'
 import { describeCause, quote } from '../describe.js'
 import { ParquetError } from '../error.js'
-import type { Input } from '../source/input.js'
+import type { Input } from '../input.js'
 import { builtin } from './builtins.js'
 
 /** Node takes a read's length as a signed 32-bit number. */

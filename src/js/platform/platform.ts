@@ -1,4 +1,4 @@
-import type { Input } from '../source/input.js'
+import type { Input } from '../input.js'
 import type { Bytes } from '../types.js'
 
 /** What differs between servers and browsers. */

@@ -2,7 +2,7 @@ import type { WasmScan } from '../engine/bindings.js'
 import type { Runtime } from '../engine/runtime.js'
 import { ParquetError } from '../error.js'
 import type { Lane, Prefetcher } from '../fetching/prefetcher.js'
-import { type Input, readCounted, type Traffic } from '../source/input.js'
+import { type Input, readCounted, type Traffic } from '../input.js'
 
 /** A lane takes three numbers, and a hint is a lane and a range. */
 const LANE_LENGTH = 3

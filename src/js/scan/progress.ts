@@ -1,4 +1,4 @@
-import type { Traffic } from '../source/input.js'
+import type { Traffic } from '../input.js'
 import type { Progress, ReadOptions } from '../types.js'
 
 export type Totals = Pick<Progress, 'totalRows' | 'totalBytes'>

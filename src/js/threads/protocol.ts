@@ -4,8 +4,8 @@
 
 import type { WasmReadOptions } from '../engine/bindings.js'
 import type { ErrorCode, ErrorDetails } from '../error.js'
+import type { Range } from '../input.js'
 import type { ResolvedLimits } from '../options/limits.js'
-import type { Range } from '../source/input.js'
 import type { Bytes } from '../types.js'
 
 export interface SharedFile {

@@ -1,7 +1,7 @@
 import { platform } from '#platform'
 import { allocateBytes } from '../bytes.js'
+import { type Caller, type Range, readCounted } from '../input.js'
 import type { Table } from '../scan/start.js'
-import { type Caller, type Range, readCounted } from '../source/input.js'
 import type { Bytes } from '../types.js'
 
 /** A range on a buffer of its own, which can be transferred without harm to the user's. */

@@ -1,8 +1,8 @@
 // Runs the jobs of one read on the pool, and gives their outputs in file order.
 
 import type { WasmReadOptions } from '../engine/bindings.js'
+import type { Traffic } from '../input.js'
 import type { Table } from '../scan/start.js'
-import type { Traffic } from '../source/input.js'
 import { unpackFailure } from './failure.js'
 import { chooseWorker, type FileHandle, type Member } from './pool.js'
 import type { FromJob, JobOrder, Output } from './protocol.js'

@@ -3,9 +3,9 @@
 import { sleep, throwIfAborted } from '../../abort.js'
 import { describeUrl } from '../../describe.js'
 import { ParquetError } from '../../error.js'
+import type { Caller } from '../../input.js'
 import { rejectValue } from '../../options/check.js'
 import type { OpenOptions } from '../../types.js'
-import type { Caller } from '../input.js'
 
 const DEFAULT_RETRIES = 3
 const FIRST_DELAY_MS = 200

@@ -1,7 +1,7 @@
 import { describeUrl } from '../../describe.js'
 import { ParquetError } from '../../error.js'
+import type { Input } from '../../input.js'
 import type { OpenOptions } from '../../types.js'
-import type { Input } from '../input.js'
 import { Client } from './client.js'
 import { RemoteFile } from './remote-file.js'
 import { readTail } from './tail.js'

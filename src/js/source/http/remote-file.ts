@@ -2,7 +2,7 @@
 
 import { allocateBytes, joinBytes } from '../../bytes.js'
 import { ParquetError } from '../../error.js'
-import type { Caller } from '../input.js'
+import type { Caller } from '../../input.js'
 import { type Client, discard } from './client.js'
 import {
   isEncoded,

@@ -1,8 +1,11 @@
 // Reads a reply's headers and body. CORS hides all but Content-Length and Last-Modified of these
 // headers, unless the server exposes them.
 
-import type { Caller, Range } from '../input.js'
+import type { Caller, Range } from '../../input.js'
 import type { Client } from './client.js'
+
+/** Node 20's fetch never ends a body that it cannot decode, as a slice of a gzip file is. */
+const ENCODED_START_MILLISECONDS = 3000
 
 export interface ContentRange extends Range {
   total: number | undefined
@@ -56,8 +59,13 @@ export async function readBody(
       throw client.setback('broke off. Check the network, or raise retries', cause)
     }
   }
+  const isSuspect = isEncoded(response) && !isWhole(response)
+  const stall = isSuspect
+    ? setTimeout(() => reader?.cancel().catch(() => {}), ENCODED_START_MILLISECONDS)
+    : undefined
   try {
-    for (let part = await next(); part; part = reader && (await next())) {
+    const first = await next().finally(() => clearTimeout(stall))
+    for (let part = first; part; part = reader && (await next())) {
       traffic.bytes += part.length
       if (!take(part)) return
     }

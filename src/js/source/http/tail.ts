@@ -2,7 +2,7 @@
 
 import { joinBytes } from '../../bytes.js'
 import { ParquetError } from '../../error.js'
-import type { Caller } from '../input.js'
+import type { Caller } from '../../input.js'
 import { discard, Setback } from './client.js'
 import type { RemoteFile } from './remote-file.js'
 import { isEncoded, isWhole, readBody, readContentLength, readContentRange } from './reply.js'
