@@ -5,6 +5,7 @@ mod pages;
 mod view;
 mod window;
 
+pub use checksum::crc32;
 pub use pages::{PageContext, Pages};
 pub use view::{DataPage, Section};
 pub use window::{Need, Stop, Window};

@@ -171,9 +171,7 @@ impl Pages {
         self.skip(header);
 
         let body = &self.window.from(self.body_position)[..compressed_size];
-        if context.verify_checksums
-            && header.crc.is_some_and(|crc| crc != super::checksum::crc32(body))
-        {
+        if context.verify_checksums && header.crc.is_some_and(|crc| crc != super::crc32(body)) {
             return Err(Stop::Failed(fault!(
                 Checksum,
                 "A page does not match its checksum. Get a new copy of the file, or pass verifyChecksums: false to read it as it is."

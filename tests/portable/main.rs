@@ -15,6 +15,7 @@ mod support;
 mod alp;
 mod bits;
 mod buffers;
+mod checksum;
 mod dense;
 mod fixed_lists;
 mod flat;
