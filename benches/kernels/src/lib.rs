@@ -49,6 +49,7 @@ const CASES: &[(&str, [Run; 2])] = &[
     case!("prefix_sum", |twin, it| twin::prefix_sum(&mut it.words[..COUNT], black_box(3), 0)),
     case!("interleave, 4 bytes", |twin, it| twin::interleave(&it.random, COUNT, black_box(4), &mut it.out[..4 * COUNT])),
     case!("interleave, 8 bytes", |twin, it| twin::interleave(&it.random, COUNT, black_box(8), &mut it.out[..8 * COUNT])),
+    case!("widen_big_endian, 9 bytes", |twin, it| twin::widen_big_endian(&it.random, black_box(9), it.out[..16 * COUNT].as_chunks_mut().0)),
 ];
 
 #[unsafe(no_mangle)]

@@ -3,7 +3,7 @@
 use crate::buffer::{Layout, Values};
 use crate::error::Result;
 use crate::format::wide_integer;
-use crate::kernel::bits::load_word;
+use crate::kernel::{self, bits::load_word};
 use bytemuck::cast_slice_mut;
 
 #[derive(Clone, Copy)]
@@ -44,34 +44,17 @@ impl Decimals {
         }
     }
 
-    /// The common case, where one load and a shift make each value.
+    /// The common case, where one load makes each value.
     fn widen_short(self, values: &Values, width: usize, out: &mut Values) -> Result<()> {
-        let (out, _) = cast_slice_mut::<u8, i64>(out.grow(values.len())?).as_chunks_mut::<2>();
-        let signed = |low: i64| [low, low >> 63];
+        let (out, _) = out.grow(values.len())?.as_chunks_mut::<16>();
         let data = values.data();
-        let slots = out.iter_mut();
+        let widen = |(to, from): (&mut [u8; 16], i64)| *to = i128::from(from).to_le_bytes();
         match (self.is_big_endian, width) {
+            (true, _) => kernel::widen_big_endian(data.padded(), width, out),
             (false, 4) => {
-                slots.zip(data.typed::<i32>()).for_each(|(to, &from)| *to = signed(from.into()))
+                out.iter_mut().zip(data.typed::<i32>().iter().map(|&it| it.into())).for_each(widen)
             }
-            (false, _) => slots.zip(data.typed::<i64>()).for_each(|(to, &from)| *to = signed(from)),
-            (true, _) => {
-                let high_bytes = if width > 8 { width - 8 } else { width };
-                for (index, to) in slots.enumerate() {
-                    let Some(bytes) = data
-                        .padded()
-                        .get(index * width..)
-                        .and_then(|rest| rest.first_chunk::<16>())
-                    else {
-                        break;
-                    };
-                    let word = |start: usize| {
-                        bytes[start.min(8)..].first_chunk().map_or(0, |it| i64::from_be_bytes(*it))
-                    };
-                    let high = word(0) >> (64 - 8 * high_bytes);
-                    *to = if width > 8 { [word(high_bytes), high] } else { signed(high) };
-                }
-            }
+            (false, _) => out.iter_mut().zip(data.typed::<i64>().iter().copied()).for_each(widen),
         }
         Ok(())
     }

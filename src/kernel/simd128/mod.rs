@@ -11,6 +11,7 @@ mod spread;
 mod strings;
 mod unpack;
 mod vector;
+mod widen;
 
 pub use ascii::is_ascii;
 pub use compact::compact;
@@ -22,3 +23,4 @@ pub use prefix_sum::prefix_sum;
 pub use spread::{spread, spread_offsets};
 pub use strings::{gather_strings, gather_uniform, join_prefixes, split_prefixed};
 pub use unpack::{unpack_bytes, unpack_words};
+pub use widen::widen_big_endian;

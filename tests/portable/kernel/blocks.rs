@@ -74,6 +74,22 @@ twin_tests! {
         }
     }
 
+    fn widen_big_endian() {
+        let rng = &mut Rng::with_seed(4);
+        for width in 1..=16 {
+            for (len, spare) in lengths().flat_map(|len| SPARE.map(|spare| (len, spare))) {
+                let values = bytes(rng, len * width + spare);
+                let mut out = vec![[0xa5; 16]; len];
+                twin::widen_big_endian(&values, width, &mut out);
+                for (wide, value) in out.iter().zip(values.chunks(width)) {
+                    let mut expected: Vec<u8> = value.iter().rev().copied().collect();
+                    expected.resize(16, if value[0] < 0x80 { 0 } else { 0xff });
+                    assert_eq!(wide[..], expected, "{value:?}");
+                }
+            }
+        }
+    }
+
     fn prefix_sum() {
         let rng = &mut Rng::with_seed(3);
         for len in lengths() {
