@@ -50,8 +50,10 @@ async function checkNoStd() {
 /** Not benches/arrow-rs, which would check all of arrow-rs once more. */
 async function checkToolCrates() {
   const rest = ['--target-dir', 'target', '--', '-D', 'warnings']
-  const floor = ['--manifest-path', 'benches/floor/Cargo.toml', '--target', WASM_TARGET]
-  await run('cargo', ['clippy', ...floor, ...rest])
+  for (const crate of ['floor', 'kernels']) {
+    const manifest = ['--manifest-path', `benches/${crate}/Cargo.toml`, '--locked']
+    await run('cargo', ['clippy', ...manifest, '--target', WASM_TARGET, ...rest])
+  }
   // Nothing is linked, so libfuzzer-sys need not compile its C++.
   const env = { CUSTOM_LIBFUZZER_PATH: join(root, 'target/libunused.a') }
   await run('cargo', ['clippy', '--manifest-path', 'tests/fuzz/Cargo.toml', ...rest], { env })

@@ -30,6 +30,7 @@ pub struct Decompressor {
 
 impl Decompressor {
     /// Replaces the content of `out` by exactly `size` bytes. `codec` is not `UNCOMPRESSED`.
+    #[allow(unused_variables, reason = "a build can have no codec")]
     pub fn decompress(
         &mut self,
         codec: Codec,
@@ -42,7 +43,7 @@ impl Decompressor {
         if size == 0 {
             return Ok(());
         }
-        let written = match codec {
+        let written: usize = match codec {
             #[cfg(feature = "snappy")]
             Codec::SNAPPY => snappy::decompress(input, size, out),
             #[cfg(feature = "gzip")]
