@@ -36,11 +36,13 @@ impl OpenPage {
         validity: &mut Validity,
     ) -> Result<usize> {
         let before = validity.valid_count();
-        match &mut self.view.definition {
-            (section, LevelDecoder::Runs(runs)) => {
-                runs.read_validity(pages.bytes(section), validity, count)?
-            }
-            _ => validity.push_run(true, count)?,
+        // A page without nulls is one run, and then takes the way of a required column.
+        if let (section, LevelDecoder::Runs(runs)) = &mut self.view.definition
+            && !runs.skip_ones(count)
+        {
+            runs.read_validity(pages.bytes(section), validity, count)?;
+        } else {
+            validity.push_run(true, count)?;
         }
         self.levels_left -= count;
         Ok(validity.valid_count() - before)

@@ -21,5 +21,5 @@ pub fn is_utf8(values: &Values, first: usize) -> bool {
             values.offsets()[first..].iter().any(|&start| is_inside_character(start as usize))
         }
     };
-    !splits_character && simdutf8::basic::from_utf8(text).is_ok()
+    !splits_character && kernel::utf8::is_valid(text)
 }

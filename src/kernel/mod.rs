@@ -5,12 +5,14 @@
 #![allow(unsafe_code)]
 
 pub mod bits;
+pub mod crc;
 pub mod gather;
 #[allow(dead_code, unused_imports, reason = "a SIMD build calls only some of the twins")]
 pub mod scalar;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 pub mod simd128;
 mod strings;
+pub mod utf8;
 pub mod wide;
 
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]

@@ -1,11 +1,9 @@
 //! From a column chunk's bytes to pages, with v1 and v2 reduced to one view.
 
-mod checksum;
 mod pages;
 mod view;
 mod window;
 
-pub use checksum::crc32;
 pub use pages::{PageContext, Pages};
 pub use view::{DataPage, Section};
 pub use window::{Need, Stop, Window};

@@ -5,6 +5,7 @@ use crate::codec::Decompressor;
 use crate::encoding::LevelDecoder;
 use crate::error::{Result, ensure, fault};
 use crate::format::{Codec, Encoding, LevelLayout, PageHeader, Writer};
+use crate::kernel::crc::crc32;
 use crate::limits::{Limits, PAGE_TOO_LARGE};
 use crate::schema::Leaf;
 use core::ops::Range;
@@ -171,7 +172,7 @@ impl Pages {
         self.skip(header);
 
         let body = &self.window.from(self.body_position)[..compressed_size];
-        if context.verify_checksums && header.crc.is_some_and(|crc| crc != super::crc32(body)) {
+        if context.verify_checksums && header.crc.is_some_and(|crc| crc != crc32(body)) {
             return Err(Stop::Failed(fault!(
                 Checksum,
                 "A page does not match its checksum. Get a new copy of the file, or pass verifyChecksums: false to read it as it is."

@@ -25,17 +25,20 @@ fn in_parts(body: &[u8], store: impl FnMut(&[u8]) -> Vec<u8>) -> Vec<u8> {
     [&body[..1], &body[1..1001], &body[1001..]].map(store).concat()
 }
 
+/// The buffers of all but the last row of a page that claims this `size`.
+fn read(codec: i64, stored: &[u8], size: usize) -> Result<Vec<Vec<u8>>, Code> {
+    let pages = page(0, size, v1_details(ROWS - 1, PLAIN, RLE), stored);
+    let file = OneColumn { codec, ..OneColumn::new(REQUIRED, INT32, ROWS - 1, pages) };
+    let mut messages = Reading::default().read(&file.into_bytes()).map_err(|error| error.code)?;
+    Ok(messages.remove(1).buffers)
+}
+
 /// The page reads, and is corrupt when it is cut short or its header gives another size.
 fn assert_decodes(codec: i64, stored: &[u8], body: &[u8]) {
-    let read = |stored, size| {
-        let pages = page(0, size, v1_details(ROWS - 1, PLAIN, RLE), stored);
-        let file = OneColumn { codec, ..OneColumn::new(REQUIRED, INT32, ROWS - 1, pages) };
-        Reading::default().read(&file.into_bytes()).map_err(|error| error.code)
-    };
-    assert!(read(stored, body.len()).unwrap()[1].buffers == [&body[..body.len() - 4]]);
+    assert!(read(codec, stored, body.len()).unwrap() == [&body[..body.len() - 4]]);
     let half = &stored[..stored.len() / 2];
     for (stored, size) in [(half, body.len()), (stored, body.len() - 1), (stored, body.len() + 1)] {
-        assert_eq!(read(stored, size).err(), Some(Code::Corrupt));
+        assert_eq!(read(codec, stored, size).err(), Some(Code::Corrupt));
     }
 }
 
@@ -86,6 +89,24 @@ fn gzip_members_with_optional_headers() {
         encoder.finish().unwrap()
     };
     assert_decodes(GZIP, &[member(&[]), in_parts(&body(), member)].concat(), &body());
+}
+
+#[test]
+fn gzip_members_whose_trailer_is_checked() {
+    let member = |part: &[u8]| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(part).unwrap();
+        encoder.finish().unwrap()
+    };
+    let body = body();
+    let stored = [member(&[]), in_parts(&body, member)].concat();
+    assert_decodes(GZIP, &stored, &body);
+    for position in stored.len() - 8..stored.len() {
+        let mut changed = stored.clone();
+        changed[position] ^= 1;
+        assert_eq!(read(GZIP, &changed, body.len()), Err(Code::Corrupt));
+        assert_eq!(read(GZIP, &stored[..position], body.len()), Err(Code::Corrupt));
+    }
 }
 
 #[test]

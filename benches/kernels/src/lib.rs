@@ -45,6 +45,7 @@ const CASES: &[(&str, [Run; 2])] = &[
     case!("split_prefixed", |twin, it| twin::split_prefixed(&it.prefixed, sink!(it))),
     case!("join_prefixes", |twin, it| twin::join_prefixes((&it.prefixes, &it.suffixes), &it.text, &it.text, sink!(it))),
     case!("is_ascii, 24 bytes", |twin, it| twin::is_ascii(&it.text[..24 * COUNT])),
+    case!("drop_ascii, 16 bytes", |twin, it| twin::drop_ascii(it.text[..16 * COUNT].as_chunks().0, it.out.as_chunks_mut().0)),
     case!("mask_at_least", |twin, it| twin::mask_at_least(&it.random[..COUNT], black_box(99), &mut it.masks)),
     case!("prefix_sum", |twin, it| twin::prefix_sum(&mut it.words[..COUNT], black_box(3), 0)),
     case!("interleave, 4 bytes", |twin, it| twin::interleave(&it.random, COUNT, black_box(4), &mut it.out[..4 * COUNT])),

@@ -12,7 +12,7 @@ mod strings;
 mod unpack;
 mod widen;
 
-pub use ascii::is_ascii;
+pub use ascii::{drop_ascii, is_ascii};
 pub use compact::compact;
 pub use compare::mask_at_least;
 pub use fill::fill_words;

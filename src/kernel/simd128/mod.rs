@@ -13,7 +13,7 @@ mod unpack;
 mod vector;
 mod widen;
 
-pub use ascii::is_ascii;
+pub use ascii::{drop_ascii, is_ascii};
 pub use compact::compact;
 pub use compare::mask_at_least;
 pub use fill::fill_words;

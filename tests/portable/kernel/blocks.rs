@@ -20,6 +20,20 @@ twin_tests! {
         }
     }
 
+    fn drop_ascii() {
+        let rng = &mut Rng::with_seed(5);
+        for len in lengths() {
+            let byte = |_| if rng.u8(..24) == 0 { rng.u8(0x80..) } else { rng.u8(..0x80) };
+            let text: Vec<u8> = (0..16 * len).map(byte).collect();
+            let blocks = text.as_chunks::<16>().0;
+            let is_needed = |at: &usize| !text[(16 * at).saturating_sub(1)..16 * at + 16].is_ascii();
+            let expected: Vec<_> = (0..len).filter(is_needed).map(|at| blocks[at]).collect();
+            let mut out = vec![[0; 16]; len];
+            let kept = twin::drop_ascii(blocks, &mut out);
+            assert_eq!(out[..kept], expected);
+        }
+    }
+
     fn largest() {
         for len in lengths() {
             assert_eq!(twin::largest(&vec![0; len]), 0);

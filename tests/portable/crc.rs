@@ -1,9 +1,9 @@
-//! The page checksum, which shortens long pages first, against the `crc` crate on the whole.
+//! The CRC-32, which shortens a long page first, against the `crc` crate on the whole.
 
 use crate::patterns::bytes;
-use crc::{CRC_32_ISO_HDLC, Crc};
+use ::crc::{CRC_32_ISO_HDLC, Crc};
 use fastrand::Rng;
-use marquetry::internals::page::crc32;
+use marquetry::internals::kernel::crc::crc32;
 
 tests! {
     fn equals_the_plain_crc() {

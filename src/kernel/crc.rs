@@ -1,9 +1,8 @@
-//! The CRC-32 of a page.
+//! The CRC-32 of pages and of gzip members.
 //!
 //! Wasm has no carry-less multiply, and tables take longer than decoding does. But the CRC's
-//! polynomial divides x^300 + x^155 + x^117 + x^89 + 1, and so also the same with x^64
-//! for x. Dividing a page by that takes four XORs a word, and leaves a short remainder with the
-//! same CRC.
+//! polynomial divides x^300 + x^155 + x^117 + x^89 + 1, and so also the same with x^64 for x.
+//! Dividing by that takes four XORs a word, and leaves a short remainder with the same CRC.
 
 const DEGREE: usize = 300;
 /// The powers below the highest. In a window of `DEGREE` quotient words, they pick those that
