@@ -72,11 +72,15 @@ async function prepare(runner: Runner, suite: Suite, { item, samples }: Entrant)
   return estimate
 }
 
-function allowRounds({ jointRounds }: Suite, { measure }: Case, estimate: number): number {
+function allowRounds(
+  { jointRounds, leastRounds }: Suite,
+  { measure }: Case,
+  estimate: number,
+): number {
   const { least, most, milliseconds } = jointRounds
     ? { ...ALLOWANCES[measure], most: jointRounds, milliseconds: JOINT_MILLISECONDS }
     : ALLOWANCES[measure]
-  return Math.max(least, Math.min(most, Math.floor(milliseconds / estimate) || 0))
+  return Math.max(leastRounds ?? least, Math.min(most, Math.floor(milliseconds / estimate) || 0))
 }
 
 async function attempt(entrant: Entrant, work: () => Promise<void>): Promise<void> {

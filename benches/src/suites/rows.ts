@@ -76,6 +76,8 @@ export const rows: Suite = {
     "`readRows` and hyparquet's `parquetReadObjects`, from bytes in memory to one array of plain " +
     'objects. Timestamps are `Date`s, the default of both, or in the exact mode `bigint`s.',
   unit: 'ms',
+  // A collection of earlier results can double a round's time.
+  leastRounds: 9,
   cases: Object.entries(MODES).flatMap(([mode, timestamp]) =>
     casesOf(mode, WORKLOADS, {
       marquetry: reading(marquetry, timestamp),

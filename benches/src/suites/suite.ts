@@ -25,6 +25,8 @@ export interface Suite extends Pick<SuiteReport, 'name' | 'title' | 'method' | '
    * Otherwise only the readers of one mode and workload do.
    */
   jointRounds?: number
+  /** For cases that are both slow and uneven, which would otherwise get too few rounds. */
+  leastRounds?: number
   /** What the tasks must give, if it is not all that pyarrow reads. */
   expect?(reference: Digest): Digest
   targets?(results: Result[], runtime: Runtime): Target[]
