@@ -5,6 +5,9 @@ use alloc::vec::Vec;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use core::ops::{Deref, DerefMut};
 
+/// Vectors and copies that straddle two cache lines are slower.
+const LINE_WORDS: usize = 8;
+
 /// Bytes aligned for any number, with padding behind them.
 ///
 /// Memory is zeroed only when first used. After that, new room holds whatever was there before,
@@ -12,13 +15,16 @@ use core::ops::{Deref, DerefMut};
 #[derive(Default)]
 pub struct Buffer {
     words: Vec<u64>,
+    /// The first word in use, which starts a cache line. An allocation that was itself so aligned
+    /// could not grow in place.
+    start: usize,
     len: usize,
 }
 
 impl Buffer {
     /// A few zero bytes.
     pub fn zeroed<const LEN: usize>() -> Self {
-        Self { words: alloc::vec![0; LEN.div_ceil(8)], len: LEN }
+        Self { words: alloc::vec![0; LEN.div_ceil(8)], start: 0, len: LEN }
     }
 
     /// At least `count` bytes after the end, and the padding. [`Self::set_len`] takes them in.
@@ -28,10 +34,11 @@ impl Buffer {
             return Err(BUFFER_TOO_LARGE);
         }
         let end = self.len + count + PADDING;
-        if end > self.words.len() * 8 {
-            self.allocate(end.div_ceil(8))?;
+        if end > self.padded().len() {
+            self.allocate(end.div_ceil(8) + LINE_WORDS)?;
         }
-        Ok(&mut cast_slice_mut(&mut self.words)[self.len..end])
+        let len = self.len;
+        Ok(&mut self.padded_mut()[len..end])
     }
 
     #[inline(never)]
@@ -45,13 +52,18 @@ impl Buffer {
             self.words.try_reserve_exact(missing).map_err(|_| OUT_OF_MEMORY)?;
         }
         self.words.resize(words, 0);
+        let start = self.words.as_ptr().addr().wrapping_neg() / 8 % LINE_WORDS;
+        if start != self.start {
+            self.words.copy_within(self.start..self.start + self.len.div_ceil(8), start);
+            self.start = start;
+        }
         Ok(())
     }
 
     /// Shortens the buffer, or takes in bytes from [`Self::room`].
     #[inline]
     pub fn set_len(&mut self, len: usize) {
-        debug_assert!(len <= self.words.len() * 8);
+        debug_assert!(len <= self.padded().len());
         self.len = len;
     }
 
@@ -76,7 +88,12 @@ impl Buffer {
     /// The bytes and all that lies behind them, for kernels that read past what they use.
     #[inline]
     pub fn padded(&self) -> &[u8] {
-        cast_slice(&self.words)
+        cast_slice(&self.words[self.start..])
+    }
+
+    #[inline]
+    fn padded_mut(&mut self) -> &mut [u8] {
+        cast_slice_mut(&mut self.words[self.start..])
     }
 
     #[inline]
@@ -102,7 +119,8 @@ impl Deref for Buffer {
 impl DerefMut for Buffer {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
-        &mut cast_slice_mut(&mut self.words)[..self.len]
+        let len = self.len;
+        &mut self.padded_mut()[..len]
     }
 }
 

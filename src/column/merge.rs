@@ -35,9 +35,8 @@ impl Merged {
     pub fn add(&mut self, dictionary: &Values) -> Result<()> {
         // The table takes its buckets from the low bits and its tags from the high ones.
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        self.table
-            .try_reserve(dictionary.len(), |known| widen(known.0))
-            .map_err(|_| OUT_OF_MEMORY)?;
+        let rehash = |known: &(u32, u32)| widen(known.0);
+        self.table.try_reserve(dictionary.len(), rehash).map_err(|_| OUT_OF_MEMORY)?;
         self.numbers.clear();
         let numbers = self.numbers.grow::<u32>(dictionary.len())?;
         // New entries stay where they are until the end, when one copy may do for all.
@@ -52,7 +51,7 @@ impl Merged {
             };
             let is_same =
                 |known: &(u32, u32)| known.0 == hash && entry_of(known.1 as usize) == entry;
-            *number = match self.table.entry(widen(hash), is_same, |known| widen(known.0)) {
+            *number = match self.table.entry(widen(hash), is_same, rehash) {
                 Entry::Occupied(known) => known.get().1,
                 Entry::Vacant(free) => {
                     places[new] = place;
