@@ -19,12 +19,12 @@ svg { --paper: #fff; --ink: #1f2328; --faint: #59636e; --grid: #dde1e6 }
 @media (prefers-color-scheme: dark) {
   svg { --paper: #0d1117; --ink: #e6edf3; --faint: #9ba5b0; --grid: #2d333b }
 }
-text { font: 12px system-ui, sans-serif; fill: #1f2328; fill: var(--ink) }
-.paper { fill: #fff; fill: var(--paper) }
+text { font: 12px system-ui, sans-serif; fill: var(--ink) }
+.paper { fill: var(--paper) }
 .title { font-weight: 600; font-size: 14px }
-.faint { font-size: 11px; fill: #59636e; fill: var(--faint) }
-.grid { stroke: #dde1e6; stroke: var(--grid) }
-.ours { stroke: #1f2328; stroke: var(--ink); stroke-width: 1.5 }`
+.faint { font-size: 11px; fill: var(--faint) }
+.grid { stroke: var(--grid) }
+.ours { stroke: var(--ink); stroke-width: 1.5 }`
 
 const WIDTH = 920
 const MARGIN = 16
