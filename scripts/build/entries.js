@@ -1,5 +1,5 @@
 /**
- * Each src/js/NAME.ts here becomes dist/NAME.js. One that users import also needs `hasTypes`, and
+ * Each src/js/entries/NAME.ts here becomes dist/NAME.js. One that users import also needs `hasTypes`, and
  * a place in the `exports` of package.json.
  * @type {{ name: string, hasTypes: boolean }[]}
  */

@@ -18,7 +18,8 @@ const RECIPE = [
   'scripts/build/module.js',
   'scripts/build/panics.js',
 ]
-const COMPILER_VARIABLE = /^(CARGO_PROFILE_RELEASE_|CARGO_TARGET_WASM32|MARQUETRY_KEEP_NAMES)/
+const COMPILER_VARIABLE =
+  /^(CARGO_PROFILE_RELEASE_|CARGO_TARGET_WASM32|MARQUETRY_(KEEP_NAMES|DEBUG))/
 
 /**
  * @param {unknown} settings All that tells this module from others of the same sources.

@@ -9,6 +9,10 @@ import { trapOnPanic } from './panics.js'
 
 /** @import { Variant } from './variants.js' */
 
+/** A debug module builds in seconds, has overflow checks, and keeps the message of a panic. */
+const isDebug = Boolean(process.env.MARQUETRY_DEBUG)
+const PROFILE = isDebug ? 'checked' : 'release'
+
 const OPTIMISATIONS = [
   '-O3',
   // LLVM has chosen what to inline, and larger functions take longer to compile in the engine.
@@ -28,10 +32,12 @@ export function buildModule(variant) {
     mkdirSync(folder, { recursive: true })
     await run('wasm-bindgen', ['--target', 'bundler', '--out-dir', folder, await compile(variant)])
 
-    const path = join(folder, 'optimised.wasm')
-    writeFileSync(path, trapOnPanic(readFileSync(join(folder, 'marquetry_bg.wasm'))))
-    const names = process.env.MARQUETRY_KEEP_NAMES ? '--debuginfo' : '--strip-debug'
-    await run('wasm-opt', [...OPTIMISATIONS, names, path, '-o', path])
+    const path = join(folder, 'marquetry_bg.wasm')
+    if (!isDebug) {
+      writeFileSync(path, trapOnPanic(readFileSync(path)))
+      const names = process.env.MARQUETRY_KEEP_NAMES ? '--debuginfo' : '--strip-debug'
+      await run('wasm-opt', [...OPTIMISATIONS, names, path, '-o', path])
+    }
     return {
       wasm: readFileSync(path),
       script: readFileSync(join(folder, 'marquetry_bg.js'), 'utf8'),
@@ -45,9 +51,9 @@ async function compile({ name, features, rustflags, crateFlags }) {
   // A folder of its own, so that neither tests nor other variants make cargo start over.
   const targetFolder = join(root, 'target/modules', name)
   // Panic locations take space, and would carry the builder's folders into the module.
-  const flags = JSON.stringify([...rustflags, '-Zlocation-detail=none'])
+  const flags = JSON.stringify(isDebug ? rustflags : [...rustflags, '-Zlocation-detail=none'])
   const args = [
-    ...['rustc', '--release', '--lib', '--crate-type', 'cdylib'],
+    ...['rustc', '--profile', PROFILE, '--lib', '--crate-type', 'cdylib'],
     ...['--target', WASM_TARGET, '--target-dir', targetFolder],
     ...['--config', `target.${WASM_TARGET}.rustflags=${flags}`],
     ...(features ? ['--no-default-features', '--features', features.join(',')] : []),
@@ -55,5 +61,5 @@ async function compile({ name, features, rustflags, crateFlags }) {
   ]
   // A stable compiler takes the -Z flag only with this.
   await run('cargo', args, { env: { RUSTC_BOOTSTRAP: '1' } })
-  return join(targetFolder, WASM_TARGET, 'release/marquetry.wasm')
+  return join(targetFolder, WASM_TARGET, PROFILE, 'marquetry.wasm')
 }

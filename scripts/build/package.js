@@ -45,8 +45,8 @@ async function buildVariant(variant) {
  * @param {{ script: string, types: string }} texts
  */
 function writeGenerated(name, { script, types }) {
-  replaceFile(join(sourceFolder, `generated/${name}.js`), script)
-  replaceFile(join(sourceFolder, `generated/${name}.d.ts`), types)
+  replaceFile(join(sourceFolder, `engine/generated/${name}.js`), script)
+  replaceFile(join(sourceFolder, `engine/generated/${name}.d.ts`), types)
 }
 
 /** @param {Outputs} outputs */

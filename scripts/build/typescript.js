@@ -21,15 +21,15 @@ export async function compileTypeScript() {
   return new Map([...(await declareTypes()), ...(await bundleScripts())])
 }
 
-/** @param {Record<string, string>} [generated] Texts in place of src/js/generated/NAME.js, by name. */
+/** @param {Record<string, string>} [generated] Texts in place of src/js/engine/generated/NAME.js, by name. */
 export async function bundleScripts(generated = {}) {
-  const sources = entries.map(({ name }) => `${name}.ts`)
-  const embedded = variants.map(({ embedded }) => `generated/${embedded}.js`)
+  const sources = entries.map(({ name }) => `entries/${name}.ts`)
+  const embedded = variants.map(({ embedded }) => `engine/generated/${embedded}.js`)
   return new Map([
     // One build for all entries, so that they share each class and engine through chunks.
     ...(await bundle([...sources, ...embedded], generated)),
     // On its own, so that it still runs when a bundler or a user merely copies it.
-    ...(await bundle(['worker-thread.ts'], generated)),
+    ...(await bundle(['entries/worker-thread.ts'], generated)),
   ])
 }
 
@@ -86,7 +86,9 @@ async function declareTypes() {
   )
   /** @type {Outputs} */
   const outputs = new Map()
-  const reached = new Set(entries.filter(({ hasTypes }) => hasTypes).map(({ name }) => name))
+  const reached = new Set(
+    entries.filter(({ hasTypes }) => hasTypes).map(({ name }) => `entries/${name}`),
+  )
   for (const name of reached) {
     const text = readFileSync(join(folder, `${name}.d.ts`), 'utf8')
     outputs.set(`${name}.d.ts`, text)

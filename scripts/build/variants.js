@@ -6,8 +6,8 @@
  * @property {string[]} rustflags Added after those of .cargo/config.toml.
  * @property {string[]} crateFlags For this crate and the link, and not for the codecs' crates.
  * @property {string} wasm The module's path in dist/.
- * @property {string} glue The name of its glue in src/js/generated/.
- * @property {string} embedded The name of its copy as a script, in src/js/generated/ and dist/.
+ * @property {string} glue The name of its glue in src/js/engine/generated/.
+ * @property {string} embedded The name of its copy as a script, in src/js/engine/generated/ and dist/.
  */
 
 /** @type {Variant[]} */

@@ -1,8 +1,8 @@
 //! Finds the next page of a column chunk that holds a wanted row, and loads the dictionary.
 
+use super::offset_index::MISMAPPED;
 use super::open_page::OpenPage;
-use super::page_map::MISMAPPED;
-use super::{PageMap, text};
+use super::{OffsetIndex, text};
 use crate::encoding::Dictionary;
 use crate::error::{Error, Result, ensure};
 use crate::format::{Codec, PageHeader, PageKind};
@@ -19,7 +19,7 @@ pub struct ChunkPlan {
     pub rows: usize,
     pub levels: u64,
     /// With it, unwanted pages are never touched. Without it, their headers are.
-    pub map: Option<Rc<PageMap>>,
+    pub map: Option<Rc<OffsetIndex>>,
     /// These three are what the footer claims, and serve only for estimates.
     pub dictionary_bytes: u64,
     pub uncompressed_bytes: u64,
@@ -139,7 +139,7 @@ impl ChunkCursor {
 
     fn open_mapped(
         &mut self,
-        map: &PageMap,
+        map: &OffsetIndex,
         page: usize,
         context: &mut PageContext,
     ) -> Result<Advance, Stop> {

@@ -2,8 +2,8 @@
 
 use super::chunk::Advance;
 use super::level_block::{LevelBlock, Mask, first_levels};
+use super::offset_index::MISMAPPED;
 use super::open_page::OpenPage;
-use super::page_map::MISMAPPED;
 use super::{ChunkCursor, ChunkPlan, Content, Decoded, Selection};
 use crate::buffer::{Bitmap, Buffer, Layout};
 use crate::encoding::{BLOCK, ValueSource};

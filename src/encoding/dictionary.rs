@@ -1,4 +1,4 @@
-use super::{Runs, plain};
+use super::{HybridDecoder, plain};
 use crate::buffer::{Layout, Values};
 use crate::error::{Result, ensure};
 use crate::format::{Encoding, PhysicalType};
@@ -48,11 +48,11 @@ impl Dictionary {
         self.longest
     }
 
-    /// As [`Runs::read_words`], with every index checked.
+    /// As [`HybridDecoder::read_words`], with every index checked.
     #[inline]
     pub fn read_indices(
         &self,
-        runs: &mut Runs,
+        runs: &mut HybridDecoder,
         bytes: &[u8],
         out: &mut [u32],
         count: usize,

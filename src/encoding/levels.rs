@@ -1,11 +1,11 @@
-use super::Runs;
+use super::HybridDecoder;
 use crate::error::{Result, fault};
 use crate::format::Encoding;
 
 pub enum LevelDecoder {
     /// The highest level is zero, so none are stored.
     Absent,
-    Runs(Runs),
+    Runs(HybridDecoder),
     /// The legacy BIT_PACKED, most significant bit first.
     Packed {
         width: usize,
@@ -22,13 +22,13 @@ impl LevelDecoder {
         match (Self::width(max_level), encoding) {
             // parquet-mr names BIT_PACKED for levels that do not exist.
             (0, _) => Ok(Self::Absent),
-            (width, Encoding::RLE) => Ok(Self::Runs(Runs::new(0, width))),
+            (width, Encoding::RLE) => Ok(Self::Runs(HybridDecoder::new(0, width))),
             (width, Encoding::BIT_PACKED) => Ok(Self::Packed { width, next: 0 }),
             _ => Err(fault!(Corrupt, "A page's levels have an encoding that is not for levels.")),
         }
     }
 
-    /// As [`Runs::read_bytes`]. Absent levels leave `out` alone, since the bounds say it all.
+    /// As [`HybridDecoder::read_bytes`]. Absent levels leave `out` alone, since the bounds say it all.
     pub fn read(&mut self, bytes: &[u8], out: &mut [u8], count: usize) -> Result<(u8, u8)> {
         match self {
             Self::Absent => Ok((0, 0)),

@@ -5,14 +5,14 @@ mod alp;
 mod delta;
 mod delta_strings;
 mod dictionary;
+mod hybrid;
 mod levels;
 mod plain;
-mod runs;
 mod values;
 
 pub use dictionary::Dictionary;
+pub use hybrid::HybridDecoder;
 pub use levels::LevelDecoder;
-pub use runs::Runs;
 pub use values::{ValueDecoder, ValueSource};
 
 /// The most levels or values decoded in one step. A block's scratch stays in the first cache.

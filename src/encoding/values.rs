@@ -3,7 +3,7 @@
 use super::alp::Alp;
 use super::delta::Deltas;
 use super::delta_strings::DeltaStrings;
-use super::{Dictionary, Runs, plain};
+use super::{Dictionary, HybridDecoder, plain};
 use crate::buffer::{Bitmap, Buffer, Cursor, Layout, Values};
 use crate::error::{Result, corrupt, ensure, fault};
 use crate::format::{Encoding, PhysicalType};
@@ -22,8 +22,8 @@ pub struct ValueSource<'a> {
 
 pub enum ValueDecoder {
     Plain { physical: PhysicalType, position: usize },
-    Dictionary(Runs),
-    Booleans(Runs),
+    Dictionary(HybridDecoder),
+    Booleans(HybridDecoder),
     Delta(Deltas),
     DeltaStrings(Box<DeltaStrings>),
     StreamSplit { next: usize },
@@ -39,13 +39,13 @@ impl ValueDecoder {
             (Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY, _) => {
                 let width = Cursor::new(bytes, 0).byte()?;
                 ensure!(width <= 32, "A dictionary index is wider than 32 bits.");
-                Self::Dictionary(Runs::new(1, width.into()))
+                Self::Dictionary(HybridDecoder::new(1, width.into()))
             }
             (Encoding::RLE, Boolean) => {
                 let mut cursor = Cursor::new(bytes, 0);
                 let length = cursor.length()?;
                 cursor.take(length)?;
-                Self::Booleans(Runs::new(4, 1))
+                Self::Booleans(HybridDecoder::new(4, 1))
             }
             (Encoding::DELTA_BINARY_PACKED, Int32 | Int64) => Self::Delta(Deltas::open(bytes, 0)?),
             (

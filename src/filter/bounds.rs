@@ -16,14 +16,14 @@ pub struct Bounds<'a> {
 }
 
 /// The rules for one column of one file.
-pub struct Trust<'a> {
+pub struct StatisticsValidity<'a> {
     leaf: &'a Leaf,
     domain: Domain,
     order: ColumnOrder,
     writer: Writer,
 }
 
-impl<'a> Trust<'a> {
+impl<'a> StatisticsValidity<'a> {
     pub fn new(footer: &Footer, column: usize, leaf: &'a Leaf) -> Self {
         Self {
             leaf,

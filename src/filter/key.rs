@@ -1,5 +1,5 @@
 //! A key is a value as bytes that sort in its column's order, so that one comparison serves all
-//! types. `src/js/footer/keys.ts` reads and writes the same form.
+//! types. `src/js/file/footer/keys.ts` reads and writes the same form.
 //!
 //! For strings and binary it is the value itself. Anything else is an integer, its *ordinal*,
 //! stored as 32 big-endian bytes after adding 2^255. A float's ordinal is the magnitude bits of

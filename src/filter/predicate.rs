@@ -1,4 +1,4 @@
-//! A filter in normal form. `src/js/filter` has pushed every NOT down into the tests, so a row
+//! A filter in normal form. `src/js/file/filter` has pushed every NOT down into the tests, so a row
 //! matches or does not, and SQL's third truth value is gone.
 
 use crate::buffer::Cursor;
@@ -49,7 +49,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Reads what `src/js/filter/encode.ts` writes.
+    /// Reads what `src/js/file/filter/encode.ts` writes.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let mut tests = Vec::new();
         let root =

@@ -3,20 +3,20 @@ use super::{Bounds, Node, Test};
 /// How many of some rows match. The order makes AND the least verdict, and OR the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
-    None,
+    Never,
     /// Or it is not known.
-    Some,
-    All,
+    Maybe,
+    Always,
 }
 
 impl Verdict {
     pub fn of(matches: bool) -> Self {
-        if matches { Self::All } else { Self::None }
+        if matches { Self::Always } else { Self::Never }
     }
 
     /// Of these rows and others together.
     fn join(self, other: Self) -> Self {
-        if self == other { self } else { Self::Some }
+        if self == other { self } else { Self::Maybe }
     }
 }
 
@@ -28,7 +28,7 @@ impl Test {
         let lowest = bounds.min.map_or(0, |min| self.rank(&min));
         let highest = bounds.max.map_or(self.edges.len(), |max| self.rank(&max));
         let mut verdict =
-            if lowest == highest { Verdict::of(self.matches_rank(lowest)) } else { Verdict::Some };
+            if lowest == highest { Verdict::of(self.matches_rank(lowest)) } else { Verdict::Maybe };
         if bounds.may_have_nan {
             verdict = verdict.join(Verdict::of(self.matches_nan));
         }
@@ -44,10 +44,10 @@ impl Node {
     pub fn judge(&self, tests: &[Verdict]) -> Verdict {
         match self {
             Self::All(children) => {
-                children.iter().map(|it| it.judge(tests)).min().unwrap_or(Verdict::All)
+                children.iter().map(|it| it.judge(tests)).min().unwrap_or(Verdict::Always)
             }
             Self::Any(children) => {
-                children.iter().map(|it| it.judge(tests)).max().unwrap_or(Verdict::None)
+                children.iter().map(|it| it.judge(tests)).max().unwrap_or(Verdict::Never)
             }
             Self::Test(test) => tests[*test],
         }
@@ -56,7 +56,7 @@ impl Node {
     /// Visits the tests that are undecided and on which the outcome depends.
     pub fn visit_open_tests(&self, tests: &[Verdict], visit: &mut dyn FnMut(usize)) {
         match self {
-            _ if self.judge(tests) != Verdict::Some => {}
+            _ if self.judge(tests) != Verdict::Maybe => {}
             Self::All(children) | Self::Any(children) => {
                 children.iter().for_each(|child| child.visit_open_tests(tests, visit));
             }

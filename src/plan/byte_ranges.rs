@@ -1,6 +1,6 @@
 //! The bytes of a column chunk that some of its rows need.
 
-use crate::column::{ChunkPlan, PageMap, Selection};
+use crate::column::{ChunkPlan, OffsetIndex, Selection};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -33,7 +33,7 @@ struct Pieces {
 }
 
 impl Pieces {
-    fn add_pages(&mut self, chunk: &ChunkPlan, map: &PageMap, selection: &Selection) {
+    fn add_pages(&mut self, chunk: &ChunkPlan, map: &OffsetIndex, selection: &Selection) {
         let mut row = selection.next_wanted(0);
         while row < selection.rows.end {
             let page = map.page_of(row);

@@ -1,5 +1,5 @@
 use super::{File, Matches, Query, plan_chunk};
-use crate::column::{ChunkPlan, PageMap};
+use crate::column::{ChunkPlan, OffsetIndex};
 use crate::error::Result;
 use crate::filter::Verdict;
 use alloc::rc::Rc;
@@ -12,13 +12,13 @@ pub struct Candidate {
     /// Of each test, over the whole row group.
     pub verdicts: Vec<Verdict>,
     /// By rising column.
-    pub maps: Vec<(usize, Rc<PageMap>)>,
+    pub maps: Vec<(usize, Rc<OffsetIndex>)>,
     /// Why no row is left, as `explain()` puts it.
     pub pruned_by: Option<&'static str>,
 }
 
 impl Candidate {
-    pub fn map(&self, column: usize) -> Option<&Rc<PageMap>> {
+    pub fn map(&self, column: usize) -> Option<&Rc<OffsetIndex>> {
         self.maps.binary_search_by_key(&column, |map| map.0).ok().map(|found| &self.maps[found].1)
     }
 

@@ -1,6 +1,6 @@
 use super::{BoundTest, File, RowRanges};
 use crate::buffer::Bitmap;
-use crate::column::{PageMap, Selection};
+use crate::column::{OffsetIndex, Selection};
 use crate::error::Result;
 use crate::filter::{Node, Verdict};
 use crate::format::ColumnIndex;
@@ -21,10 +21,10 @@ impl Matches {
     }
 
     fn push(&mut self, verdict: Verdict, rows: Range<usize>) {
-        if verdict == Verdict::All {
+        if verdict == Verdict::Always {
             self.certain.push(rows.clone());
         }
-        if verdict != Verdict::None {
+        if verdict != Verdict::Never {
             self.possible.push(rows);
         }
     }
@@ -33,8 +33,8 @@ impl Matches {
     pub fn of_node(node: &Node, rows: &Range<usize>, of_test: &dyn Fn(usize) -> Self) -> Self {
         let (children, neutral, keeps): (_, _, fn(bool, bool) -> bool) = match node {
             Node::Test(test) => return of_test(*test),
-            Node::All(children) => (children, Verdict::All, |left, right| left && right),
-            Node::Any(children) => (children, Verdict::None, |left, right| left || right),
+            Node::All(children) => (children, Verdict::Always, |left, right| left && right),
+            Node::Any(children) => (children, Verdict::Never, |left, right| left || right),
         };
         children.iter().fold(Self::of(neutral, rows.clone()), |sum, child| {
             let child = Self::of_node(child, rows, of_test);
@@ -46,7 +46,12 @@ impl Matches {
     }
 
     /// Judges each page by a column index. `None` if the index shows signs of being wrong.
-    pub fn of_pages(file: &File, test: &BoundTest, map: &PageMap, index: &[u8]) -> Option<Self> {
+    pub fn of_pages(
+        file: &File,
+        test: &BoundTest,
+        map: &OffsetIndex,
+        index: &[u8],
+    ) -> Option<Self> {
         let mut index = ColumnIndex::parse(index, map.page_count()).ok()?;
         let is_required = file.schema.leaves[test.column].max_definition == 0;
         let mut matches = Self::default();

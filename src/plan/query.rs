@@ -2,7 +2,7 @@
 
 use super::File;
 use crate::error::{Error, Result, fault};
-use crate::filter::{Bounds, Filter, Node, Test, Trust, Verdict, plain_points};
+use crate::filter::{Bounds, Filter, Node, StatisticsValidity, Test, Verdict, plain_points};
 use crate::format::Statistics;
 use crate::schema::{Field, Kind};
 use alloc::vec::Vec;
@@ -47,7 +47,8 @@ impl Query {
 
 impl BoundTest {
     pub fn bounds<'a>(&self, file: &File, statistics: &Statistics<'a>) -> Bounds<'a> {
-        Trust::new(&file.footer, self.column, &file.schema.leaves[self.column]).bounds(statistics)
+        StatisticsValidity::new(&file.footer, self.column, &file.schema.leaves[self.column])
+            .bounds(statistics)
     }
 
     /// A chunk that cannot be parsed is left for the reader to report.
@@ -57,7 +58,7 @@ impl BoundTest {
                 let bounds = self.bounds(file, &chunk.statistics.unwrap_or_default());
                 self.test.judge(&bounds, file.footer.row_groups[row_group].rows)
             }
-            _ => Verdict::Some,
+            _ => Verdict::Maybe,
         }
     }
 }

@@ -143,10 +143,10 @@ impl Evaluator {
     fn combine(&mut self, node: &Node, verdicts: &[Verdict], count: usize) -> Result<Bitmap> {
         let mut bits = Bitmap::default();
         match (node.judge(verdicts), node) {
-            (Verdict::Some, Node::Test(test)) => {
+            (Verdict::Maybe, Node::Test(test)) => {
                 bits = core::mem::take(&mut self.outcomes[*test].rows)
             }
-            (Verdict::Some, Node::All(children) | Node::Any(children)) => {
+            (Verdict::Maybe, Node::All(children) | Node::Any(children)) => {
                 let is_all = matches!(node, Node::All(_));
                 bits.push_run(is_all, count)?;
                 for child in children {
@@ -158,7 +158,7 @@ impl Evaluator {
                     bits.combine(&self.combine(child, verdicts, count)?, operation);
                 }
             }
-            (verdict, _) => bits.push_run(verdict == Verdict::All, count)?,
+            (verdict, _) => bits.push_run(verdict == Verdict::Always, count)?,
         }
         Ok(bits)
     }

@@ -2,7 +2,7 @@
 //! Whatever is damaged or unknown here is passed over: it only costs the pruning.
 
 use crate::buffer::Buffer;
-use crate::column::{ChunkCursor, PageMap};
+use crate::column::{ChunkCursor, OffsetIndex};
 use crate::filter::{Domain, Matcher, Verdict};
 use crate::format::{BloomFilter, ColumnChunk, Extent, read_locations};
 use crate::page::{PageContext, Stop};
@@ -144,7 +144,7 @@ impl Inquiry {
             Lookup::OffsetIndex { column } => {
                 let plan = plan_chunk(file, self.candidate.row_group, column).ok()?;
                 let dictionary_pages = self.chunk(file, column)?.page_counts.map(|counts| counts.0);
-                let map = PageMap::new(
+                let map = OffsetIndex::new(
                     read_locations(bytes).ok()?,
                     &plan.bytes,
                     plan.rows,
@@ -194,8 +194,8 @@ impl Inquiry {
     }
 
     fn rule_out(&mut self, test: usize, query: &Query, reason: &'static str) {
-        self.candidate.verdicts[test] = Verdict::None;
-        if query.root.judge(&self.candidate.verdicts) == Verdict::None {
+        self.candidate.verdicts[test] = Verdict::Never;
+        if query.root.judge(&self.candidate.verdicts) == Verdict::Never {
             self.candidate.pruned_by = Some(reason);
         }
     }
@@ -206,7 +206,7 @@ impl Inquiry {
                 self.candidate.verdicts[test],
                 self.by_page.iter().find(|it| it.0 == test),
             ) {
-                (Verdict::Some, Some((_, matches))) => matches.clone(),
+                (Verdict::Maybe, Some((_, matches))) => matches.clone(),
                 (verdict, _) => Matches::of(verdict, self.rows.clone()),
             };
             let matches = Matches::of_node(&query.root, &self.rows, &of_test);

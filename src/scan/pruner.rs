@@ -127,17 +127,17 @@ impl Pruner {
             return (Inquiry::new(row_group, rows, Vec::new(), Some(cut_by)), Vec::new());
         }
         let judge = |test: &BoundTest| {
-            if self.is_enabled { test.judge_row_group(file, row_group) } else { Verdict::Some }
+            if self.is_enabled { test.judge_row_group(file, row_group) } else { Verdict::Maybe }
         };
         let verdicts: Vec<Verdict> = query.tests.iter().map(judge).collect();
         let verdict = query.root.judge(&verdicts);
-        let is_partial = verdict == Verdict::Some
-            || verdict == Verdict::All && (self.may_cut || rows.len() < all_rows);
+        let is_partial = verdict == Verdict::Maybe
+            || verdict == Verdict::Always && (self.may_cut || rows.len() < all_rows);
         let inquiry = Inquiry::new(
             row_group,
             rows,
             verdicts,
-            (verdict == Verdict::None).then_some("statistics"),
+            (verdict == Verdict::Never).then_some("statistics"),
         );
         let tasks = if self.is_enabled && is_partial {
             inquiry.list_tasks(file, query, &self.outputs)

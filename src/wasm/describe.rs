@@ -1,7 +1,7 @@
 //! A file's schema and metadata in the shapes of the public API.
 
 use crate::error::Result;
-use crate::filter::{Key, Trust};
+use crate::filter::{Key, StatisticsValidity};
 use crate::format::text;
 use crate::plan::File;
 use crate::scan::Explanation;
@@ -146,7 +146,7 @@ struct StatisticsInfo<'a> {
 pub fn column_chunks(file: &File, row_group: usize) -> Result<JsValue> {
     let describe = |column| {
         let chunk = file.footer.chunk(row_group, column)?;
-        let trust = Trust::new(&file.footer, column, &file.schema.leaves[column]);
+        let trust = StatisticsValidity::new(&file.footer, column, &file.schema.leaves[column]);
         Ok(ChunkInfo {
             path: file.column_path(column),
             codec: chunk.codec.name(),

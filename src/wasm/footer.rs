@@ -20,6 +20,11 @@ impl Footer {
         data_end: Option<f64>,
         limits: &JsLimits,
     ) -> Result<Footer, JsValue> {
+        // A release build traps without a message, to save the code that formats it.
+        #[cfg(debug_assertions)]
+        std::panic::set_hook(alloc::boxed::Box::new(|panic| {
+            wasm_bindgen::throw_str(&alloc::format!("{panic}"))
+        }));
         // wasm-bindgen's own copy would trap when memory runs out.
         let mut copy = Vec::new();
         copy.try_reserve_exact(bytes.length() as usize).map_err(|_| throw(OUT_OF_MEMORY, None))?;

@@ -1,7 +1,7 @@
 import { extname } from 'node:path'
 import { parseArgs } from 'node:util'
-import { describeCause, quote } from '../describe.js'
-import { hintNearest } from '../options/hint.js'
+import { describeCause, quote } from '../base/describe.js'
+import { hintNearest } from '../base/hint.js'
 import { UsageError } from './failure.js'
 
 export type Format = 'arrow' | 'csv' | 'jsonl' | 'table'

@@ -1,10 +1,10 @@
 // Turns the JSON of --filter into a filter. JSON.parse would round each number to a double, so
 // numbers stay text until their column's type is known.
 
-import { describeCause } from '../describe.js'
-import { parseDecimal } from '../filter/exact.js'
-import { type Column, ColumnIndex } from '../footer/columns.js'
-import type { Field, Filter, Literal } from '../types.js'
+import { describeCause } from '../base/describe.js'
+import type { Field, Filter, Literal } from '../base/types.js'
+import { parseDecimal } from '../file/filter/exact.js'
+import { type Column, ColumnIndex } from '../file/footer/columns.js'
 import { UsageError } from './failure.js'
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.e+-]*/gi

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module'
-import { ParquetError } from '../error.js'
+import { ParquetError } from '../base/error.js'
 import { parseArguments } from './arguments.js'
 import { ClosedPipe, Failure, UsageError } from './failure.js'
 import { HELP } from './help.js'

@@ -1,5 +1,5 @@
-import { openParquet } from '../index.js'
-import type { ParquetFile, ReadOptions } from '../types.js'
+import type { ParquetFile, ReadOptions } from '../base/types.js'
+import { openParquet } from '../entries/index.js'
 import type { Request } from './arguments.js'
 import { describeFile } from './commands/meta.js'
 import { formatRows } from './commands/rows.js'

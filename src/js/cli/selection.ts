@@ -1,4 +1,4 @@
-import type { Field, ReadOptions } from '../types.js'
+import type { Field, ReadOptions } from '../base/types.js'
 import type { Selection } from './arguments.js'
 import { parseFilter } from './filter.js'
 

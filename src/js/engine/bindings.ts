@@ -1,7 +1,7 @@
 // What src/wasm exports, with the types that wasm-bindgen leaves as `any`.
 
-import type { ErrorCode } from '../error.js'
-import type { ColumnChunk, Field, Metadata, Plan } from '../types.js'
+import type { ErrorCode } from '../base/error.js'
+import type { ColumnChunk, Field, Metadata, Plan } from '../base/types.js'
 
 export interface Glue {
   imports: WebAssembly.Imports

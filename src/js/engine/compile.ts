@@ -1,9 +1,9 @@
 import { platform } from '#platform'
-import { viewBytes } from '../bytes.js'
-import { classOf, describeUrl } from '../describe.js'
-import { isLocation } from '../location.js'
-import { rejectValue } from '../options/check.js'
-import type { Bytes, WasmSource } from '../types.js'
+import { viewBytes } from '../base/bytes.js'
+import { rejectValue } from '../base/check.js'
+import { classOf, describeUrl } from '../base/describe.js'
+import { isLocation } from '../base/location.js'
+import type { Bytes, WasmSource } from '../base/types.js'
 import { loadError } from './failure.js'
 
 export async function compileModule(wasm: WasmSource): Promise<WebAssembly.Module> {

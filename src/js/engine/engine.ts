@@ -1,6 +1,6 @@
 import { platform } from '#platform'
-import { type ErrorDetails, ParquetError } from '../error.js'
-import type { Bytes, WasmSource } from '../types.js'
+import { type ErrorDetails, ParquetError } from '../base/error.js'
+import type { Bytes, WasmSource } from '../base/types.js'
 import type { Glue } from './bindings.js'
 import { compileEmbedded, compileModule } from './compile.js'
 import { explainLoadFailure, explainRefusal } from './failure.js'

@@ -1,6 +1,6 @@
 // Why the module did not load, in words that name the remedy.
-import { describeCause } from '../describe.js'
-import { ParquetError } from '../error.js'
+import { describeCause } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
 
 /** A module whose one function type returns a v128. */
 const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]

@@ -1,5 +1,5 @@
-import { describeCause, quote } from '../describe.js'
-import { ParquetError } from '../error.js'
+import { describeCause, quote } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
 import type { Bindings, Glue, WasmFailure } from './bindings.js'
 
 /** One wasm instance. After a trap its state is unknown, so nothing calls into it again. */

@@ -1,4 +1,4 @@
-import { ParquetError } from '../error.js'
+import { ParquetError } from '../base/error.js'
 import type { RecordBatch, Vector } from './ipc/vectors.js'
 
 const OBJECT_BYTES = 32

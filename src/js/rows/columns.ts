@@ -1,4 +1,4 @@
-import type { Field, ParquetFile } from '../types.js'
+import type { Field, ParquetFile } from '../base/types.js'
 import type { ArrowField } from './ipc/schema.js'
 
 /** What a column's storage stands for. */

@@ -1,5 +1,5 @@
-import { quote } from '../describe.js'
-import { ParquetError } from '../error.js'
+import { quote } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
 import type { Budget } from './budget.js'
 import type { Column } from './columns.js'
 import type { Vector } from './ipc/vectors.js'

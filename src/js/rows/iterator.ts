@@ -1,4 +1,4 @@
-import { throwIfAborted } from '../abort.js'
+import { throwIfAborted } from '../base/abort.js'
 import type { Row } from './objects.js'
 import type { RowBatch } from './source.js'
 

@@ -1,5 +1,5 @@
-import { describeCause } from '../describe.js'
-import { ParquetError } from '../error.js'
+import { describeCause } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
 import type { Context } from './decoder.js'
 import { narrowInteger } from './numbers.js'
 import type { Row } from './objects.js'

@@ -1,4 +1,4 @@
-import { ParquetError } from '../error.js'
+import { ParquetError } from '../base/error.js'
 import type { Context, Decoder } from './decoder.js'
 import type { NumberKind } from './ipc/schema.js'
 import { viewAs } from './ipc/vectors.js'

@@ -1,7 +1,7 @@
-import { checkOptions, expect, type Rules } from '../options/check.js'
-import { resolveLimits } from '../options/limits.js'
-import { OPEN_RULES, READ_RULES } from '../options/rules.js'
-import type { Limits, OpenOptions, ReadOptions } from '../types.js'
+import { checkOptions, expect, type Rules } from '../base/check.js'
+import { resolveLimits } from '../base/limits.js'
+import type { Limits, OpenOptions, ReadOptions } from '../base/types.js'
+import { OPEN_RULES, READ_RULES } from '../file/options.js'
 
 /** With a file that is already open, the only `OpenOptions` are `signal` and two of the `limits`. */
 export interface RowOptions extends ReadOptions, OpenOptions {

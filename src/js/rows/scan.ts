@@ -1,5 +1,5 @@
-import { resolveLimits } from '../options/limits.js'
-import type { ParquetFile, ReadOptions } from '../types.js'
+import { resolveLimits } from '../base/limits.js'
+import type { ParquetFile, ReadOptions } from '../base/types.js'
 import { Budget, estimateBytes } from './budget.js'
 import { type Column, joinColumns } from './columns.js'
 import type { Context, Forms, Reader } from './decoder.js'

@@ -1,4 +1,4 @@
-import type { ParquetFile, Source } from '../types.js'
+import type { ParquetFile, Source } from '../base/types.js'
 import type { Budget } from './budget.js'
 import type { Reader } from './decoder.js'
 import { objectAssembler, type Row } from './objects.js'
@@ -21,7 +21,7 @@ export async function* scanRows(
   const options = checkRowOptions(given, isOpenFile(source))
   const file = isOpenFile(source)
     ? source
-    : await (await import('../index.js')).openParquet(source, pickOpenOptions(options))
+    : await (await import('../entries/index.js')).openParquet(source, pickOpenOptions(options))
   try {
     let assemble: ReturnType<typeof objectAssembler> | undefined
     for await (const { columns, readers, length, bytes, budget } of scanColumns(file, options)) {

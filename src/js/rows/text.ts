@@ -1,4 +1,4 @@
-import { ParquetError } from '../error.js'
+import { ParquetError } from '../base/error.js'
 import type { Budget } from './budget.js'
 import type { Reader } from './decoder.js'
 import type { Vector } from './ipc/vectors.js'

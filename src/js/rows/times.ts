@@ -1,4 +1,4 @@
-import { ParquetError } from '../error.js'
+import { ParquetError } from '../base/error.js'
 import type { TimeUnit } from './ipc/schema.js'
 
 /** Makes the values of the temporal types, at every depth, from their exact counts. */

@@ -1,6 +1,6 @@
 // Rows as arrays of values, for the command line.
 
-import type { ParquetFile } from '../types.js'
+import type { ParquetFile } from '../base/types.js'
 import { type Column, joinColumns } from './columns.js'
 import type { Forms } from './decoder.js'
 import { parseSchema } from './ipc/schema.js'

@@ -1,4 +1,4 @@
-import { ParquetError } from '../error.js'
+import { ParquetError } from '../base/error.js'
 import { type Context, checkDepth } from './decoder.js'
 
 /** A GeoJSON geometry. `dimensions` marks positions whose third number is M and not Z. */

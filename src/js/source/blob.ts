@@ -1,8 +1,8 @@
-import { describeCause } from '../describe.js'
+import { describeCause } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
 import type { Bindings } from '../engine/bindings.js'
-import { ParquetError } from '../error.js'
-import type { Input } from '../input.js'
 import { checkRange } from './byte-source.js'
+import type { Input } from './input.js'
 
 export function isBlob(value: unknown): value is Blob {
   const blob = value as Partial<Blob> | null | undefined

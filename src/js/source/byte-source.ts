@@ -1,9 +1,9 @@
-import { viewBytes } from '../bytes.js'
-import { describeCause, describeValue } from '../describe.js'
-import { ParquetError } from '../error.js'
-import type { Input } from '../input.js'
-import { rejectValue } from '../options/check.js'
-import type { ByteSource } from '../types.js'
+import { viewBytes } from '../base/bytes.js'
+import { rejectValue } from '../base/check.js'
+import { describeCause, describeValue } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
+import type { ByteSource } from '../base/types.js'
+import type { Input } from './input.js'
 
 export function isByteSource(value: unknown): value is ByteSource {
   const source = value as Partial<ByteSource> | null | undefined

@@ -1,5 +1,5 @@
-import { ParquetError } from '../error.js'
-import type { Input } from '../input.js'
+import { ParquetError } from '../base/error.js'
+import type { Input } from './input.js'
 
 export function openMemory(bytes: Uint8Array): Input {
   const byteLength = bytes.length

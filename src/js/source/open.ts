@@ -1,16 +1,17 @@
 import { platform } from '#platform'
-import { viewBytes } from '../bytes.js'
-import { describeUrl } from '../describe.js'
+import { viewBytes } from '../base/bytes.js'
+import { rejectValue } from '../base/check.js'
+import { describeUrl } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
+import { isLocation } from '../base/location.js'
+import type { OpenOptions } from '../base/types.js'
 import type { Runtime } from '../engine/runtime.js'
-import { ParquetError } from '../error.js'
-import type { Input } from '../input.js'
-import { isLocation } from '../location.js'
-import { rejectValue } from '../options/check.js'
-import type { OpenOptions } from '../types.js'
 import { isBlob, openBlob, openBlobSync } from './blob.js'
 import { isByteSource, openByteSource } from './byte-source.js'
 import { openUrl } from './http/input.js'
+import type { Input } from './input.js'
 import { openMemory } from './memory.js'
+import { PathInput } from './path.js'
 
 export function openInput(source: unknown, options: OpenOptions): Input {
   if (isBlob(source)) return openBlob(source)
@@ -31,7 +32,10 @@ export function openInputSync(source: unknown, runtime: Runtime): Input {
 function openLocal(source: unknown, mayWait: boolean): Input | undefined {
   const bytes = viewBytes(source)
   if (bytes) return openMemory(bytes)
-  if (isLocation(source) && source !== '') return platform.files?.open(source)
+  if (isLocation(source) && source !== '') {
+    const path = platform.files?.findPath(source)
+    return path === undefined ? undefined : new PathInput(path)
+  }
   if (typeof source === 'object' && isByteSource(source)) return openByteSource(source, mayWait)
   return rejectValue('The source', 'bytes, a Blob, a URL, a path or { byteLength, slice }', source)
 }

@@ -1,4 +1,4 @@
-import type { ParquetFile } from '../../types.js'
+import type { ParquetFile } from '../../base/types.js'
 import { formatCount, formatSize } from '../terminal/amounts.js'
 import { escapeControls } from '../terminal/escape.js'
 import { formatTable, type Heading, TableLayout } from '../terminal/table.js'

@@ -1,7 +1,7 @@
 // head, cat and convert.
 
+import type { ParquetFile, ReadOptions } from '../../base/types.js'
 import { iterateValues, listColumns } from '../../rows/values.js'
-import type { ParquetFile, ReadOptions } from '../../types.js'
 import type { Request } from '../arguments.js'
 import { csv } from '../formats/csv.js'
 import { jsonLines } from '../formats/jsonl.js'

@@ -1,4 +1,4 @@
-import type { Field } from '../../types.js'
+import type { Field } from '../../base/types.js'
 import { formatTable } from '../terminal/table.js'
 import { toJson } from '../values/json.js'
 

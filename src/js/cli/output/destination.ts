@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util'
-import { describeCause } from '../../describe.js'
+import { describeCause } from '../../base/describe.js'
 import { ClosedPipe, Failure } from '../failure.js'
 
 export type Chunk = string | Uint8Array

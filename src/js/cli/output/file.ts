@@ -3,7 +3,7 @@ import * as fs from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { isatty } from 'node:tty'
 import { promisify } from 'node:util'
-import { quote } from '../../describe.js'
+import { quote } from '../../base/describe.js'
 import { type Chunk, DEFAULT_ROOM, type Destination, explainWriteError } from './destination.js'
 import { cleanUpOnSignal } from './signals.js'
 

@@ -1,4 +1,4 @@
-import type { Progress } from '../../types.js'
+import type { Progress } from '../../base/types.js'
 import { formatCount, formatSize } from './amounts.js'
 
 /** Between two drawings, and before the first: a quick command shows none. */

@@ -1,7 +1,7 @@
 // The binary encoding of Variant: VariantEncoding.md in apache/parquet-format.
 
-import { quote } from '../../describe.js'
-import { ParquetError } from '../../error.js'
+import { quote } from '../../base/describe.js'
+import { ParquetError } from '../../base/error.js'
 import { type Context, checkDepth } from '../decoder.js'
 import { narrowInteger } from '../numbers.js'
 import { type Row, setOwn } from '../objects.js'

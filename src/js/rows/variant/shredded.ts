@@ -1,7 +1,7 @@
 // Puts a Variant together from its columns: VariantShredding.md in apache/parquet-format.
 
-import { quote } from '../../describe.js'
-import { ParquetError } from '../../error.js'
+import { quote } from '../../base/describe.js'
+import { ParquetError } from '../../base/error.js'
 import type { Column } from '../columns.js'
 import { blaming, type Context, type Decoder, type Reader } from '../decoder.js'
 import { isValid, type Vector } from '../ipc/vectors.js'

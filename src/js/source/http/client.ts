@@ -1,11 +1,11 @@
 // Requests to one URL: the user's settings, redirects, retries and the errors for statuses.
 
-import { sleep, throwIfAborted } from '../../abort.js'
-import { describeUrl } from '../../describe.js'
-import { ParquetError } from '../../error.js'
-import type { Caller } from '../../input.js'
-import { rejectValue } from '../../options/check.js'
-import type { OpenOptions } from '../../types.js'
+import { sleep, throwIfAborted } from '../../base/abort.js'
+import { rejectValue } from '../../base/check.js'
+import { describeUrl } from '../../base/describe.js'
+import { ParquetError } from '../../base/error.js'
+import type { OpenOptions } from '../../base/types.js'
+import type { Caller } from '../input.js'
 
 const DEFAULT_RETRIES = 3
 const FIRST_DELAY_MS = 200

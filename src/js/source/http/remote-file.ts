@@ -1,8 +1,8 @@
 // Ranges of a file behind a URL, with every reply checked.
 
-import { allocateBytes, joinBytes } from '../../bytes.js'
-import { ParquetError } from '../../error.js'
-import type { Caller } from '../../input.js'
+import { allocateBytes, joinBytes } from '../../base/bytes.js'
+import { ParquetError } from '../../base/error.js'
+import type { Caller } from '../input.js'
 import { type Client, discard } from './client.js'
 import {
   isEncoded,

@@ -1,7 +1,7 @@
 // Reads a reply's headers and body. CORS hides all but Content-Length and Last-Modified of these
 // headers, unless the server exposes them.
 
-import type { Caller, Range } from '../../input.js'
+import type { Caller, Range } from '../input.js'
 import type { Client } from './client.js'
 
 /** Node 20's fetch never ends a body that it cannot decode, as a slice of a gzip file is. */

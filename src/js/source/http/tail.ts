@@ -1,8 +1,8 @@
 // Gets the end of a file of unknown size in as few requests as its server allows.
 
-import { joinBytes } from '../../bytes.js'
-import { ParquetError } from '../../error.js'
-import type { Caller } from '../../input.js'
+import { joinBytes } from '../../base/bytes.js'
+import { ParquetError } from '../../base/error.js'
+import type { Caller } from '../input.js'
 import { discard, Setback } from './client.js'
 import type { RemoteFile } from './remote-file.js'
 import { isEncoded, isWhole, readBody, readContentLength, readContentRange } from './reply.js'

@@ -1,4 +1,4 @@
-import { ParquetError } from '../../error.js'
+import { ParquetError } from '../../base/error.js'
 
 /** What replies have told of which file the URL holds. */
 export class Version {

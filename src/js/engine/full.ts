@@ -1,0 +1,15 @@
+import { Engine } from './engine.js'
+import { createGlue } from './generated/glue.js'
+
+/** The engine over the module with every codec. */
+export const fullEngine: Engine = /* @__PURE__ */ new Engine({
+  createGlue,
+  // Bundlers find the asset by this exact pattern.
+  locate: () => new URL('./marquetry.wasm', import.meta.url),
+  // Vite's browser build has the file, and would put the script inside a worker's bundle.
+  // It drops the import only if the condition stands here.
+  importEmbedded:
+    import.meta.env?.PROD === true && import.meta.env.SSR === false
+      ? undefined
+      : () => import('./generated/embedded.js'),
+})

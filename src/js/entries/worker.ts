@@ -1,0 +1,59 @@
+import { checkOptions, expect } from '../base/check.js'
+import type { Bytes, OpenOptions, ParquetFile, ReadOptions, Source } from '../base/types.js'
+import { fullEngine } from '../engine/full.js'
+import { OpenFile } from '../file/file.js'
+import { openTable, readOnce } from '../file/open.js'
+import { OPEN_AND_READ_RULES, OPEN_RULES } from '../file/options.js'
+import type { Table } from '../file/scan/start.js'
+import { defaultWorkers } from '../workers/pool.js'
+import type { Crew } from '../workers/schedule.js'
+import { startOnWorkers } from '../workers/start.js'
+
+export { ParquetError } from '../base/error.js'
+
+export interface WorkerOptions {
+  /** The most workers that a read uses. Default: three quarters of the cores, and at most 4. */
+  workers?: number | undefined
+}
+
+const MOST_WORKERS = 64
+
+const workers = expect(
+  `a whole number from 1 to ${MOST_WORKERS}`,
+  (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= MOST_WORKERS,
+)
+
+/** The main entry's `readParquet`, decoding in workers. */
+export async function readParquet(
+  source: Source,
+  options?: OpenOptions & ReadOptions & WorkerOptions,
+): Promise<Bytes> {
+  const checked = checkOptions<OpenOptions & ReadOptions & WorkerOptions>(options, {
+    ...OPEN_AND_READ_RULES,
+    workers,
+  })
+  return readOnce(await openForWorkers(source, checked), checked)
+}
+
+/** The main entry's `openParquet`. The file's reads decode in workers. */
+export async function openParquet(
+  source: Source,
+  options?: OpenOptions & WorkerOptions,
+): Promise<ParquetFile> {
+  const checked = checkOptions<OpenOptions & WorkerOptions>(options, { ...OPEN_RULES, workers })
+  return new OpenFile({ ...(await openForWorkers(source, checked)), traffic: undefined })
+}
+
+async function openForWorkers(
+  source: Source,
+  options: OpenOptions & WorkerOptions,
+): Promise<Table> {
+  const table = await openTable(fullEngine, source, options)
+  const { footer, input, limits } = table
+  const crew: Crew = {
+    workers: options.workers ?? defaultWorkers(),
+    module: () => fullEngine.module(),
+    share: () => ({ ...footer.copy(), byteLength: input.byteLength, limits }),
+  }
+  return { ...table, delegate: (...read) => startOnWorkers(crew, ...read) }
+}

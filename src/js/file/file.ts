@@ -1,0 +1,97 @@
+import { checkOptions } from '../base/check.js'
+import { ParquetError } from '../base/error.js'
+import type {
+  Bytes,
+  ColumnChunk,
+  CountOptions,
+  Field,
+  Metadata,
+  ParquetFile,
+  Plan,
+  ReadOptions,
+} from '../base/types.js'
+import { COUNT_RULES, READ_RULES } from './options.js'
+import type { Driver } from './scan/driver.js'
+import type { Sink } from './scan/sink.js'
+import { startScan, type Table } from './scan/start.js'
+import { BatchIterator } from './sinks/batches.js'
+import { streamMessages } from './sinks/stream.js'
+import { countRows, explainRead } from './sinks/summaries.js'
+import { readWhole } from './sinks/whole.js'
+
+// Where the engine has no `using`, compilers lower it to this registered symbol.
+const dispose: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose')
+
+export class OpenFile implements ParquetFile {
+  readonly numRows: number
+  readonly #footer: Table['footer']
+  readonly #source: Pick<Metadata, 'byteLength' | 'downloaded'> = {}
+  #table: Table | undefined
+  #metadata: Metadata | undefined
+
+  constructor(table: Table) {
+    this.#table = table
+    this.#footer = table.footer
+    const { byteLength, isDownloaded } = table.input
+    if (byteLength !== undefined) this.#source.byteLength = byteLength
+    if (isDownloaded) this.#source.downloaded = true
+    this.numRows = table.footer.numRows()
+  }
+
+  get schema(): Field[] {
+    return this.#footer.schema().fields
+  }
+
+  get metadata(): Metadata {
+    this.#metadata ??= { ...this.#source, ...this.#footer.metadata() }
+    return this.#metadata
+  }
+
+  columnChunks(rowGroup: number): ColumnChunk[] {
+    const { footer } = this.#open()
+    footer.checkRowGroup(rowGroup, 'rowGroup')
+    return footer.columnChunks(rowGroup)
+  }
+
+  async count(options?: CountOptions): Promise<number> {
+    return countRows(this.#open(), checkOptions<CountOptions>(options, COUNT_RULES))
+  }
+
+  async read(options?: ReadOptions): Promise<Bytes> {
+    return readWhole(this.#open(), checkOptions<ReadOptions>(options, READ_RULES))
+  }
+
+  batches(options?: ReadOptions): AsyncIterableIterator<Bytes[]> {
+    return new BatchIterator((sink) => this.#startScan(options, sink))
+  }
+
+  stream(options?: ReadOptions): ReadableStream<Bytes> {
+    return streamMessages((sink) => this.#startScan(options, sink))
+  }
+
+  async explain(options?: ReadOptions): Promise<Plan> {
+    return explainRead(this.#open(), checkOptions<ReadOptions>(options, READ_RULES))
+  }
+
+  close(): void {
+    if (!this.#table) return
+    this.#table = undefined
+    this.#footer.detach()
+  }
+
+  [dispose](): void {
+    this.close()
+  }
+
+  #open(): Table {
+    if (this.#table) return this.#table
+    throw new ParquetError(
+      'INVALID_OPTION',
+      'The file is closed. Open it again with openParquet().',
+    )
+  }
+
+  #startScan(options: unknown, sink: Sink): Driver {
+    return startScan(this.#open(), checkOptions<ReadOptions>(options, READ_RULES), sink)
+  }
+}

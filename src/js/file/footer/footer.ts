@@ -1,0 +1,134 @@
+import { rejectValue } from '../../base/check.js'
+import { ParquetError } from '../../base/error.js'
+import type { ColumnChunk, Field, Metadata } from '../../base/types.js'
+import type { WasmFooter, WasmLimits, WasmScan, WasmScanOptions } from '../../engine/bindings.js'
+import type { Engine } from '../../engine/engine.js'
+import type { Runtime } from '../../engine/runtime.js'
+import { ColumnIndex } from './columns.js'
+import { decodeBound } from './keys.js'
+import type { StoredFooter } from './locate.js'
+
+/** A footer parsed in wasm. It keeps the bytes, to parse them again in a new instance after a trap. */
+export class Footer {
+  readonly #engine: Pick<Engine, 'runtime'>
+  readonly #limits: WasmLimits
+  readonly #start: number | undefined
+  #bytes: Uint8Array
+  #parsed: { runtime: Runtime; footer: WasmFooter } | undefined
+  #detached = false
+  #rowGroups: Metadata['rowGroups'] | undefined
+  #rowGroupCount: number | undefined
+  #schema: { fields: Field[]; columns: ColumnIndex } | undefined
+
+  constructor(
+    engine: Pick<Engine, 'runtime'>,
+    stored: Omit<StoredFooter, 'tail'>,
+    { pageBytes, outputBytes, depth }: WasmLimits,
+  ) {
+    this.#engine = engine
+    this.#limits = { pageBytes, outputBytes, depth }
+    this.#start = stored.start
+    this.#bytes = stored.bytes
+  }
+
+  numRows(): number {
+    return this.#use((footer) => footer.numRows())
+  }
+
+  rowGroupCount(): number {
+    this.#rowGroupCount ??= this.#use((footer) => footer.rowGroupCount())
+    return this.#rowGroupCount
+  }
+
+  checkRowGroup(index: number, name: string): void {
+    const count = this.rowGroupCount()
+    if (!Number.isInteger(index) || index < 0 || index >= count) {
+      rejectValue(name, `an index below ${count}, the number of row groups`, index)
+    }
+  }
+
+  /** `columns` is made before anyone can reorder `fields`. */
+  schema(): { fields: Field[]; columns: ColumnIndex } {
+    this.#schema ??= this.#use((footer) => {
+      const fields = footer.schema()
+      return { fields, columns: new ColumnIndex(fields) }
+    })
+    return this.#schema
+  }
+
+  metadata(): Metadata {
+    return this.#use((footer) => footer.metadata())
+  }
+
+  /** The sizes of the row groups, out of the user's reach. */
+  rowGroups(): Metadata['rowGroups'] {
+    this.#rowGroups ??= this.metadata().rowGroups
+    return this.#rowGroups
+  }
+
+  /** For another thread. */
+  copy(): { footer: Uint8Array; footerStart: number | undefined } {
+    return { footer: new Uint8Array(this.#ownBytes()), footerStart: this.#start }
+  }
+
+  columnChunks(rowGroup: number): ColumnChunk[] {
+    const { leaves } = this.schema().columns
+    return this.#use((footer) => footer.columnChunks(rowGroup)).map((chunk, index) => {
+      const column = leaves[index]
+      if (!chunk.statistics || !column) return chunk
+      const statistics: ColumnChunk['statistics'] = { ...chunk.statistics }
+      for (const side of ['min', 'max'] as const) {
+        const key = chunk.statistics[side]
+        if (key) statistics[side] = decodeBound(key, column, side)
+      }
+      return { ...chunk, statistics }
+    })
+  }
+
+  /** The scan outlives `free()`. */
+  scan(options: WasmScanOptions): { runtime: Runtime; scan: WasmScan } {
+    return this.#use((footer, runtime) => ({ runtime, scan: footer.scan(options) }))
+  }
+
+  free(): void {
+    this.#parsed?.runtime.free(this.#parsed.footer)
+    this.#parsed = undefined
+  }
+
+  /** Lets go of wasm memory and of the file's buffer. Each later call parses the footer anew. */
+  detach(): void {
+    this.free()
+    this.#detached = true
+    const bytes = this.#bytes
+    if (bytes.length * 4 < bytes.buffer.byteLength) this.#bytes = new Uint8Array(bytes)
+  }
+
+  #use<T>(work: (footer: WasmFooter, runtime: Runtime) => T): T {
+    const { runtime, footer } = this.#parsed?.runtime.alive ? this.#parsed : this.#parse()
+    try {
+      return runtime.guard(() => work(footer, runtime))
+    } finally {
+      if (this.#detached) this.free()
+    }
+  }
+
+  #ownBytes(): Uint8Array {
+    if (this.#bytes.buffer.byteLength === 0) {
+      throw new ParquetError(
+        'FILE_CHANGED',
+        "The file's buffer was transferred. Keep it, or open a copy.",
+      )
+    }
+    return this.#bytes
+  }
+
+  #parse(): { runtime: Runtime; footer: WasmFooter } {
+    const bytes = this.#ownBytes()
+    const runtime = this.#engine.runtime()
+    const footer = runtime.guard(
+      () => new runtime.bindings.Footer(bytes, this.#start, this.#limits),
+    )
+    this.#parsed = { runtime, footer }
+    return this.#parsed
+  }
+}

@@ -1,0 +1,83 @@
+import { raceAbort, throwIfAborted } from '../base/abort.js'
+import { checkOptions } from '../base/check.js'
+import { resolveLimits } from '../base/limits.js'
+import type { Bytes, OpenOptions, ParquetFile, ReadOptions } from '../base/types.js'
+import type { Engine } from '../engine/engine.js'
+import { RangeCache } from '../source/cache.js'
+import { openInput, openInputSync } from '../source/open.js'
+import { OpenFile } from './file.js'
+import { Footer } from './footer/footer.js'
+import { fetchFooter, fetchFooterSync } from './footer/locate.js'
+import { OPEN_AND_READ_RULES, OPEN_RULES, SYNC_RULES } from './options.js'
+import type { Table } from './scan/start.js'
+import { readWhole, readWholeSync } from './sinks/whole.js'
+
+export async function openFile(
+  engine: Engine,
+  source: unknown,
+  given: unknown,
+): Promise<ParquetFile> {
+  const table = await openTable(engine, source, checkOptions<OpenOptions>(given, OPEN_RULES))
+  return new OpenFile({ ...table, traffic: undefined })
+}
+
+export async function readFile(engine: Engine, source: unknown, given: unknown): Promise<Bytes> {
+  const options = checkOptions<OpenOptions & ReadOptions>(given, OPEN_AND_READ_RULES)
+  return readOnce(await openTable(engine, source, options), options)
+}
+
+export async function readOnce(table: Table, options: ReadOptions): Promise<Bytes> {
+  try {
+    return await readWhole(table, options)
+  } finally {
+    table.footer.free()
+  }
+}
+
+export function readFileSync(engine: Engine, source: unknown, given: unknown): Bytes {
+  const options = checkOptions<Pick<OpenOptions, 'limits'> & ReadOptions>(given, SYNC_RULES)
+  const { signal } = options
+  const limits = resolveLimits(options.limits)
+  throwIfAborted(signal)
+  const input = openInputSync(source, engine.runtime())
+  const traffic = { bytes: 0, requests: 0 }
+  const footer = new Footer(
+    engine,
+    fetchFooterSync(input, limits.footerBytes, { signal, traffic }),
+    limits,
+  )
+  try {
+    return readWholeSync({ input, footer, limits }, options)
+  } finally {
+    footer.free()
+  }
+}
+
+export async function openTable(
+  engine: Engine,
+  source: unknown,
+  options: OpenOptions,
+): Promise<Table> {
+  const { signal } = options
+  const limits = resolveLimits(options.limits)
+  throwIfAborted(signal)
+  const input = openInput(source, options)
+  const traffic = { bytes: 0, requests: 0 }
+  const both = Promise.all([
+    fetchFooter(input, limits.footerBytes, { signal, traffic }),
+    engine.load(),
+  ])
+  const [stored] = await raceAbort(both, signal)
+  const cache = input.isSlow ? new RangeCache(input, options.concurrency) : undefined
+  const { tail, bytes, start } = stored
+  // What came before the footer: often the page index, or all of a small file.
+  const spare = tail.subarray(0, bytes.byteOffset - tail.byteOffset)
+  if (start !== undefined && spare.length > 0) cache?.keepTail(start - spare.length, spare)
+  return {
+    input,
+    cache,
+    footer: new Footer(engine, stored, limits),
+    limits,
+    traffic: input.readTail && traffic,
+  }
+}

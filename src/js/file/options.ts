@@ -1,0 +1,75 @@
+import { expect, type Rule, type Rules, rejectValue } from '../base/check.js'
+import { classOf } from '../base/describe.js'
+import type { CountOptions, OpenOptions, ReadOptions } from '../base/types.js'
+
+const flag = expect('true or false', (value) => typeof value === 'boolean')
+const callback = expect('a function', (value) => typeof value === 'function')
+const object = expect('an object', (value) => typeof value === 'object' && value !== null)
+const signal = expect('an AbortSignal', (value) => {
+  const candidate = value as Partial<AbortSignal> | null
+  return typeof candidate?.aborted === 'boolean' && typeof candidate.addEventListener === 'function'
+})
+
+function atLeast(least: number): Rule {
+  return expect(
+    `a whole number, ${least} or more`,
+    (value) => Number.isSafeInteger(value) && (value as number) >= least,
+  )
+}
+
+function oneOf(...choices: string[]): Rule {
+  return expect(`one of "${choices.join('", "')}"`, (value) => choices.includes(value as string))
+}
+
+function checkNames(value: unknown, name: string, expected = 'an array of column names'): void {
+  if (!Array.isArray(value)) rejectValue(name, expected, value)
+  const wrong = value.findIndex((item) => typeof item !== 'string')
+  if (wrong >= 0) rejectValue(`${name}[${wrong}]`, 'a column name', value[wrong])
+}
+
+export const COUNT_RULES: Rules<CountOptions> = {
+  filter: expect('an object', (value) => classOf(value) === 'Object'),
+  rowGroups: expect('an array of indexes', Array.isArray),
+  pruning: flag,
+  signal,
+}
+
+export const READ_RULES: Rules<ReadOptions> = {
+  columns: checkNames,
+  ...COUNT_RULES,
+  offset: atLeast(0),
+  limit(value, name) {
+    if (value !== Number.POSITIVE_INFINITY) atLeast(0)(value, name)
+  },
+  batchSize: atLeast(1),
+  dictionary(value, name) {
+    if (typeof value !== 'boolean')
+      checkNames(value, name, 'true, false or an array of column names')
+  },
+  decimal: oneOf('decimal', 'float64', 'string'),
+  int64: oneOf('int64', 'float64'),
+  int96: oneOf('ms', 'us', 'ns'),
+  binaryAsString: flag,
+  verifyChecksums: flag,
+  onProgress: callback,
+}
+
+export const OPEN_RULES: Rules<OpenOptions> = {
+  fetch: callback,
+  requestInit: object,
+  byteLength: atLeast(0),
+  retries: atLeast(0),
+  concurrency: atLeast(1),
+  limits: object,
+  signal,
+}
+
+export const OPEN_AND_READ_RULES: Rules<OpenOptions & ReadOptions> = {
+  ...READ_RULES,
+  ...OPEN_RULES,
+}
+
+export const SYNC_RULES: Rules<ReadOptions & Pick<OpenOptions, 'limits'>> = {
+  ...READ_RULES,
+  limits: object,
+}

@@ -1,0 +1,120 @@
+import { platform } from '#platform'
+import { raceAbort, throwIfAborted } from '../../base/abort.js'
+import type { ProgressMeter } from './progress.js'
+
+/** How long a read may keep the event loop from timers, input and aborts. */
+export const TURN_MILLISECONDS = 25
+
+/** Gives messages to a sink: from a scan on this thread, or from workers. */
+export interface Producer {
+  /**
+   * Runs until the sink has one more batch (true), all is done (false), it must wait (a promise),
+   * or the clock has passed `turnEnd` (undefined).
+   */
+  run(turnEnd: number): boolean | Promise<void> | undefined
+  /** What it holds. This must not lead back to the sink, or a dropped read is never collected. */
+  readonly resources: { close(): void }
+}
+
+/** Ends the reads that their users drop half-way, which a cache or a worker would keep. */
+const dropped = new FinalizationRegistry<() => void>((release) => release())
+
+/** Runs a producer as a user's read: in turns, with progress, and until an abort. */
+export class Driver {
+  readonly #producer: Producer
+  readonly #meter: ProgressMeter
+  readonly #signal: AbortSignal | undefined
+  readonly #release: () => void
+  #turnEnd = performance.now() + TURN_MILLISECONDS
+  #closed = false
+
+  constructor(producer: Producer, meter: ProgressMeter, signal: AbortSignal | undefined) {
+    this.#producer = producer
+    this.#meter = meter
+    this.#signal = signal
+    this.#release = releaseOnAbort(producer.resources, signal)
+    dropped.register(this, this.#release, this)
+  }
+
+  /**
+   * Runs until the sink has one more batch (true) or the read is over (false), and returns a
+   * promise only if it has to wait. Calls must not overlap. The end or a failure closes the driver.
+   */
+  advance(): boolean | Promise<boolean> {
+    const outcome = this.#attempt()
+    return typeof outcome === 'boolean' ? outcome : this.#advanceAfter(outcome)
+  }
+
+  async finish(): Promise<void> {
+    let more: boolean | Promise<boolean>
+    do {
+      more = this.advance()
+    } while (typeof more === 'boolean' ? more : await more)
+  }
+
+  /** Runs to the end without a pause. The input must never return a promise. */
+  finishSync(): void {
+    this.#turnEnd = Number.POSITIVE_INFINITY
+    while (this.advance());
+  }
+
+  close(): void {
+    if (this.#closed) return
+    this.#closed = true
+    dropped.unregister(this)
+    this.#release()
+  }
+
+  /** Gives a promise if it must be called again after that. */
+  #attempt(): boolean | Promise<void> {
+    if (this.#closed) return false
+    try {
+      throwIfAborted(this.#signal)
+      const outcome = this.#producer.run(this.#turnEnd) ?? this.#endTurn()
+      if (outcome === false) this.close()
+      // Nobody will await it if `onProgress` throws.
+      if (typeof outcome === 'object') outcome.catch(() => {})
+      this.#meter.report(outcome === false)
+      return outcome
+    } catch (error) {
+      this.close()
+      throw error
+    }
+  }
+
+  async #advanceAfter(wait: Promise<void>): Promise<boolean> {
+    for (let outcome: boolean | Promise<void> = wait; ; outcome = this.#attempt()) {
+      if (typeof outcome === 'boolean') return outcome
+      try {
+        await raceAbort(outcome, this.#signal)
+      } catch (error) {
+        if (this.#closed) return false
+        this.close()
+        throw error
+      }
+    }
+  }
+
+  async #endTurn(): Promise<void> {
+    await platform.nextTask()
+    this.#turnEnd = performance.now() + TURN_MILLISECONDS
+  }
+}
+
+/** Apart from the driver, so that neither the signal nor the registry keeps that alive. */
+function releaseOnAbort(
+  resources: Producer['resources'],
+  signal: AbortSignal | undefined,
+): () => void {
+  let isReleased = false
+  const release = (): void => {
+    if (isReleased) return
+    isReleased = true
+    signal?.removeEventListener('abort', releaseSoon)
+    resources.close()
+  }
+  // An abort can come in the middle of a step.
+  const releaseSoon = (): void => queueMicrotask(release)
+  signal?.addEventListener('abort', releaseSoon)
+  return release
+}

@@ -1,0 +1,62 @@
+import { platform } from '#platform'
+import { allocateBytes } from '../../base/bytes.js'
+import type { Bytes } from '../../base/types.js'
+import type { Runtime } from '../../engine/runtime.js'
+
+/** Ends an IPC stream: a continuation marker and a length of zero. */
+export const END_OF_STREAM: readonly number[] = [255, 255, 255, 255, 0, 0, 0, 0]
+
+/** One IPC message, to be taken by a single call. */
+export interface Message {
+  readonly length: number
+  copyTo(target: Uint8Array, offset: number): void
+  /** On a buffer of its own. */
+  copy(): Bytes
+}
+
+/** A message that already has a buffer of its own, and so needs no copy. */
+export function wrapMessage(bytes: Bytes): Message {
+  return {
+    length: bytes.length,
+    copyTo: (target, offset) => target.set(bytes, offset),
+    copy: () => bytes,
+  }
+}
+
+/**
+ * A message that lies in wasm memory in segments, valid until its scan's next call.
+ * Its table is u32s: the count, the message's length, then (address, length, offset) for each.
+ */
+export class WasmMessage implements Message {
+  readonly length: number
+  readonly #memory: Uint8Array
+  readonly #words: Uint32Array
+  readonly #table: number
+
+  constructor(runtime: Runtime, address: number) {
+    this.#memory = runtime.bytes()
+    this.#words = runtime.words()
+    this.#table = address >>> 2
+    this.length = this.#words[this.#table + 1] as number
+  }
+
+  /** Sets all `length` bytes. Each segment is padded with zeros to a multiple of 8. */
+  copyTo(target: Uint8Array, offset: number): void {
+    const words = this.#words
+    const first = this.#table + 2
+    const end = first + 3 * (words[this.#table] as number)
+    for (let entry = first; entry < end; entry += 3) {
+      const address = words[entry] as number
+      const segment = this.#memory.subarray(address, address + (words[entry + 1] as number))
+      const start = offset + (words[entry + 2] as number)
+      target.set(segment, start)
+      for (let size = segment.length; size % 8 !== 0; size++) target[start + size] = 0
+    }
+  }
+
+  copy(): Bytes {
+    const bytes = allocateBytes(this.length, platform.allocateDirty)
+    this.copyTo(bytes, 0)
+    return bytes
+  }
+}

@@ -1,0 +1,42 @@
+import type { Progress, ReadOptions } from '../../base/types.js'
+import type { Traffic } from '../../source/input.js'
+
+export type Totals = Pick<Progress, 'totalRows' | 'totalBytes'>
+
+/** Counts a read's rows, and tells the user whenever they or its bytes have moved. */
+export class ProgressMeter {
+  rows = 0
+  readonly #traffic: Traffic
+  readonly #totals: Totals
+  readonly #onProgress: ReadOptions['onProgress']
+  #last: Progress | undefined
+
+  constructor(traffic: Traffic, totals: Totals, onProgress: ReadOptions['onProgress']) {
+    this.#traffic = traffic
+    this.#totals = totals
+    this.#onProgress = onProgress
+  }
+
+  fractionDone(): number | undefined {
+    const { totalRows } = this.#totals
+    return totalRows === undefined ? undefined : this.rows / totalRows
+  }
+
+  /** A read without rows or bytes still reports once, at its end. */
+  report(isDone: boolean): void {
+    const onProgress = this.#onProgress
+    if (!onProgress) return
+    const progress: Progress = { rows: this.rows, ...this.#traffic, ...this.#totals }
+    const last = this.#last ?? { rows: 0, bytes: isDone ? -1 : 0 }
+    if (progress.rows === last.rows && progress.bytes === last.bytes) return
+    // The total is an estimate: merged ranges add to it, and the cache takes from it.
+    if (
+      progress.totalBytes !== undefined &&
+      (progress.bytes > progress.totalBytes || progress.rows === progress.totalRows)
+    ) {
+      progress.totalBytes = progress.bytes
+    }
+    this.#last = { ...progress }
+    onProgress(progress)
+  }
+}

@@ -1,0 +1,17 @@
+import type { WasmScan } from '../../engine/bindings.js'
+import type { Message } from './message.js'
+
+/** Takes a scan's messages. It must copy each before it returns, and call no user code. */
+export interface Sink {
+  /**
+   * A `whole` result gets each dictionary once, after the last batch, and is fetched further
+   * ahead, since it is all held anyway. A `plan` gets no messages.
+   */
+  readonly kind: 'batches' | 'whole' | 'plan'
+  schema?(message: Message): void
+  /** Replaces the earlier dictionary with this index. */
+  dictionary?(message: Message, index: number): void
+  /** `fractionDone` is unknown under a filter. */
+  batch?(message: Message, rows: number, fractionDone: number | undefined): void
+  end?(scan: WasmScan): void
+}

@@ -1,0 +1,68 @@
+import {
+  STEP_BATCH,
+  STEP_DICTIONARY,
+  STEP_NEED,
+  STEP_SCHEMA,
+  type WasmScan,
+} from '../../engine/bindings.js'
+import type { Runtime } from '../../engine/runtime.js'
+import type { Producer } from './driver.js'
+import type { Feeder } from './feeder.js'
+import { WasmMessage } from './message.js'
+import type { ProgressMeter } from './progress.js'
+import type { Sink } from './sink.js'
+
+/** Steps one scan: bytes from a feeder go in, and messages go out to a sink. */
+export class Stepper implements Producer {
+  readonly resources: Feeder
+  readonly #runtime: Runtime
+  readonly #scan: WasmScan
+  readonly #sink: Sink
+  readonly #meter: ProgressMeter
+
+  constructor(runtime: Runtime, scan: WasmScan, feeder: Feeder, sink: Sink, meter: ProgressMeter) {
+    this.resources = feeder
+    this.#runtime = runtime
+    this.#scan = scan
+    this.#sink = sink
+    this.#meter = meter
+  }
+
+  run(turnEnd: number): boolean | Promise<void> | undefined {
+    try {
+      return this.#runtime.guard(() => this.#step(turnEnd))
+    } finally {
+      this.resources.pause()
+    }
+  }
+
+  #step(turnEnd: number): boolean | Promise<void> | undefined {
+    const scan = this.#scan
+    while (performance.now() < turnEnd) {
+      const step = scan.step()
+      if (step === STEP_NEED) {
+        const wait = this.resources.feed()
+        if (wait) return wait
+      } else if (step === STEP_SCHEMA) {
+        this.#sink.schema?.(this.#message())
+      } else if (step === STEP_DICTIONARY) {
+        const index = scan.dictionaryIndex()
+        this.#sink.dictionary?.(this.#message(), index)
+      } else if (step === STEP_BATCH) {
+        const rows = scan.batchRows()
+        this.#meter.rows += rows
+        this.resources.fetchAhead()
+        this.#sink.batch?.(this.#message(), rows, this.#meter.fractionDone())
+        return true
+      } else {
+        this.#sink.end?.(scan)
+        return false
+      }
+    }
+    return undefined
+  }
+
+  #message(): WasmMessage {
+    return new WasmMessage(this.#runtime, this.#scan.segments())
+  }
+}

@@ -1,0 +1,41 @@
+import type { ReadOptions } from '../../base/types.js'
+import type { WasmReadOptions } from '../../engine/bindings.js'
+import { compileFilter } from '../filter/compile.js'
+import { encodeFilter } from '../filter/encode.js'
+import type { Footer } from '../footer/footer.js'
+
+const DEFAULT_BATCH_SIZE = 65_536
+/** Arrow's JavaScript readers count rows in 32 signed bits. */
+export const LARGEST_BATCH_SIZE = 2 ** 31 - 1
+
+/** Fills in the defaults, and turns names into ids. This is where a wrong name is found. */
+export function translateOptions(footer: Footer, options: ReadOptions): WasmReadOptions {
+  const findIds = (paths: readonly string[], option: string): number[] =>
+    paths.flatMap((path) => footer.schema().columns.find(path, option)).map(({ id }) => id)
+
+  const translated: WasmReadOptions = {
+    offset: options.offset ?? 0,
+    limit: options.limit ?? Number.POSITIVE_INFINITY,
+    pruning: options.pruning ?? true,
+    batchSize: Math.min(options.batchSize ?? DEFAULT_BATCH_SIZE, LARGEST_BATCH_SIZE),
+    // Unknown to the file's writer, who so cannot choose entries that collide.
+    hashSeed: Math.floor(Math.random() * 2 ** 32),
+    decimal: options.decimal ?? 'decimal',
+    int64: options.int64 ?? 'int64',
+    int96: options.int96 ?? 'us',
+    binaryAsString: options.binaryAsString ?? false,
+    verifyChecksums: options.verifyChecksums ?? true,
+  }
+  const { columns, dictionary, filter, rowGroups } = options
+  if (columns) translated.columns = findIds(columns, 'columns')
+  if (dictionary === true) translated.allDictionaries = true
+  else if (dictionary !== undefined) translated.dictionary = findIds(dictionary || [], 'dictionary')
+  if (filter && Object.keys(filter).length > 0) {
+    translated.filter = encodeFilter(compileFilter(filter, footer.schema().columns))
+  }
+  if (rowGroups) {
+    for (const [at, index] of rowGroups.entries()) footer.checkRowGroup(index, `rowGroups[${at}]`)
+    translated.rowGroups = [...new Set(rowGroups)].sort((a, b) => a - b)
+  }
+  return translated
+}

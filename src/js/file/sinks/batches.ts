@@ -1,0 +1,83 @@
+import type { Bytes } from '../../base/types.js'
+import type { Driver } from '../scan/driver.js'
+import type { Sink } from '../scan/sink.js'
+
+type Result = IteratorResult<Bytes[], undefined>
+
+/** Not an async generator, which would cost several promises per batch. */
+export class BatchIterator implements AsyncIterableIterator<Bytes[]> {
+  /** The schema, then the current dictionaries by index. */
+  #shared: Bytes[] = []
+  #batch: Bytes[] | undefined
+  #driver: Driver | undefined
+  #failure: { error: unknown } | undefined
+  #waiting: Promise<unknown> | undefined
+
+  /** If `start` throws, the first `next()` rejects. */
+  constructor(start: (sink: Sink) => Driver) {
+    try {
+      this.#driver = start({
+        kind: 'batches',
+        schema: (message) => {
+          this.#shared[0] = message.copy()
+        },
+        dictionary: (message, index) => {
+          this.#shared[1 + index] = message.copy()
+        },
+        batch: (message) => {
+          this.#batch = [...this.#shared, message.copy()]
+        },
+      })
+    } catch (error) {
+      this.#failure = { error }
+    }
+  }
+
+  [Symbol.asyncIterator](): this {
+    return this
+  }
+
+  next(): Promise<Result> {
+    if (this.#waiting) return this.#waiting.then(() => this.next())
+    try {
+      if (this.#failure) throw this.#failure.error
+      const outcome = this.#driver?.advance()
+      if (typeof outcome !== 'object') return Promise.resolve(this.#take())
+      const result = outcome.then(
+        () => this.#take(),
+        (error: unknown) => this.#fail(error),
+      )
+      const settle = (): void => {
+        this.#waiting = undefined
+      }
+      this.#waiting = result.then(settle, settle)
+      return result
+    } catch (error) {
+      return this.#fail(error)
+    }
+  }
+
+  async return(): Promise<Result> {
+    return this.#finish()
+  }
+
+  #take(): Result {
+    const value = this.#batch
+    this.#batch = undefined
+    return value ? { done: false, value } : this.#finish()
+  }
+
+  #fail(error: unknown): Promise<never> {
+    this.#finish()
+    return Promise.reject(error)
+  }
+
+  #finish(): Result {
+    this.#driver?.close()
+    this.#driver = undefined
+    this.#failure = undefined
+    this.#batch = undefined
+    this.#shared = []
+    return { done: true, value: undefined }
+  }
+}

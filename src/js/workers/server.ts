@@ -1,0 +1,139 @@
+// The inside of a worker. Each job is an ordinary scan whose source is the calling thread.
+
+import { createGlue } from '../engine/generated/glue.js'
+import { Runtime } from '../engine/runtime.js'
+import { Footer } from '../file/footer/footer.js'
+import type { Driver } from '../file/scan/driver.js'
+import { startTranslated } from '../file/scan/start.js'
+import { RangeCache } from '../source/cache.js'
+import type { Input } from '../source/input.js'
+import { packFailure } from './failure.js'
+import type { FromJob, FromWorker, JobOrder, Port, SharedFile, ToWorker } from './protocol.js'
+
+interface KnownFile extends Pick<SharedFile, 'byteLength' | 'limits'> {
+  footer: Footer
+}
+
+/** Returns the handler for the calling thread's messages. */
+export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
+  let module: WebAssembly.Module
+  let runtime: Runtime | undefined
+  const engine = {
+    runtime(): Runtime {
+      if (!runtime?.alive) runtime = Runtime.start(module, createGlue())
+      return runtime
+    },
+  }
+  const files = new Map<number, KnownFile>()
+  const jobs = new Map<number, Job>()
+
+  return (message) => {
+    switch (message.type) {
+      case 'load':
+        module = message.module
+        // A failure is the worker's death, and before `loaded` that means that it could not start.
+        engine.runtime()
+        port.postMessage({ type: 'loaded' }, [])
+        break
+      case 'open': {
+        const { footer: bytes, footerStart: start, byteLength, limits } = message.file
+        files.set(message.fileId, {
+          footer: new Footer(engine, { bytes, start }, limits),
+          byteLength,
+          limits,
+        })
+        break
+      }
+      case 'forget':
+        files.get(message.fileId)?.footer.detach()
+        files.delete(message.fileId)
+        break
+      case 'start': {
+        const { jobId } = message
+        const job = new Job(files.get(message.fileId) as KnownFile, message, (reply) =>
+          port.postMessage({ ...reply, jobId }, 'bytes' in reply ? [reply.bytes.buffer] : []),
+        )
+        jobs.set(jobId, job)
+        job.run().finally(() => jobs.delete(jobId))
+        break
+      }
+      default:
+        jobs.get(message.jobId)?.receive(message)
+    }
+  }
+}
+
+class Job {
+  readonly #file: KnownFile
+  readonly #order: JobOrder
+  readonly #send: (reply: FromJob) => void
+  readonly #awaited = new Map<number, (bytes: Uint8Array) => void>()
+  readonly #cancellation = new AbortController()
+  #nextRangeId = 0
+  #credit: number
+  #resume: (() => void) | undefined
+
+  constructor(file: KnownFile, order: JobOrder, send: (reply: FromJob) => void) {
+    this.#file = file
+    this.#order = order
+    this.#send = send
+    this.#credit = order.credit
+  }
+
+  async run(): Promise<void> {
+    try {
+      const driver = this.#start()
+      while (await driver.advance()) {
+        while (this.#credit <= 0 && !this.#cancellation.signal.aborted) {
+          await new Promise<void>((resolve) => {
+            this.#resume = resolve
+          })
+        }
+      }
+      this.#send({ type: 'end' })
+    } catch (error) {
+      if (!this.#cancellation.signal.aborted)
+        this.#send({ type: 'end', failure: packFailure(error) })
+    }
+  }
+
+  receive(message: Extract<ToWorker, { type: 'credit' | 'cancel' | 'range' }>): void {
+    if (message.type === 'range') {
+      this.#awaited.get(message.rangeId)?.(message.bytes)
+      this.#awaited.delete(message.rangeId)
+      return
+    }
+    if (message.type === 'credit') this.#credit += message.bytes
+    else this.#cancellation.abort()
+    this.#resume?.()
+  }
+
+  #start(): Driver {
+    const input: Input = {
+      byteLength: this.#file.byteLength,
+      read: (start, end, { isIndex = false }) =>
+        new Promise((resolve) => {
+          const rangeId = this.#nextRangeId++
+          this.#awaited.set(rangeId, resolve)
+          this.#send({ type: 'read', rangeId, start, end, isIndex })
+        }),
+    }
+    const emit = (output: Extract<FromJob, { bytes: unknown }>): void => {
+      this.#credit -= output.bytes.length
+      this.#send(output)
+    }
+    const { kind, options } = this.#order
+    // The calling thread limits the requests of all jobs together.
+    const table = { ...this.#file, input, cache: new RangeCache(input, Number.POSITIVE_INFINITY) }
+    return startTranslated(
+      table,
+      options,
+      { signal: this.#cancellation.signal },
+      {
+        kind,
+        dictionary: (message, index) => emit({ type: 'dictionary', index, bytes: message.copy() }),
+        batch: (message, rows) => emit({ type: 'batch', rows, bytes: message.copy() }),
+      },
+    )
+  }
+}
