@@ -21,8 +21,8 @@ impl Verdict {
 }
 
 impl Test {
-    pub fn judge(&self, bounds: &Bounds, rows: usize) -> Verdict {
-        if bounds.may_have_null && bounds.null_count == Some(rows as u64) {
+    pub fn judge(&self, bounds: &Bounds) -> Verdict {
+        if !bounds.may_have_value {
             return Verdict::of(self.matches_null);
         }
         let lowest = bounds.min.map_or(0, |min| self.rank(&min));

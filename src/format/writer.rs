@@ -78,6 +78,12 @@ impl Writer {
         self == Self::Hyparquet
     }
 
+    /// Whether the offset index of a repeated column is believed: each page starts a row, and
+    /// `first_row_index` counts rows.
+    pub fn indexes_repeated_columns(self) -> bool {
+        !matches!(self, Self::Hyparquet | Self::Fastparquet | Self::Other)
+    }
+
     /// A wrong null count of zero would lose rows, so it takes a writer whose counts are known good.
     pub fn counts_every_null(self) -> bool {
         !self.undercounts_nulls()

@@ -1,9 +1,8 @@
-use super::{BoundTest, File, RowRanges};
+use super::RowRanges;
 use crate::buffer::Bitmap;
 use crate::column::{OffsetIndex, Selection};
 use crate::error::Result;
-use crate::filter::{Node, Verdict};
-use crate::format::ColumnIndex;
+use crate::filter::{Bounds, Node, Test, Verdict};
 use core::ops::Range;
 
 /// The rows that may match, and those among them that surely do.
@@ -45,28 +44,13 @@ impl Matches {
         })
     }
 
-    /// Judges each page by a column index. `None` if the index shows signs of being wrong.
-    pub fn of_pages(
-        file: &File,
-        test: &BoundTest,
-        map: &OffsetIndex,
-        index: &[u8],
-    ) -> Option<Self> {
-        let mut index = ColumnIndex::parse(index, map.page_count()).ok()?;
-        let is_required = file.schema.leaves[test.column].max_definition == 0;
+    /// Judges each page by its bounds.
+    pub fn of_pages(test: &Test, map: &OffsetIndex, pages: &[Bounds]) -> Self {
         let mut matches = Self::default();
-        for rows in (0..map.page_count()).map(|page| map.rows(page)) {
-            let (is_null_page, statistics) = index.next_page().ok()?;
-            let verdict = match statistics.null_count {
-                _ if !is_null_page => test.test.judge(&test.bounds(file, &statistics), rows.len()),
-                // parquet-mr has flagged every page as null, when it had no statistics for them.
-                Some(nulls) if nulls != rows.len() as u64 => return None,
-                _ if is_required => return None,
-                _ => Verdict::of(test.test.matches_null),
-            };
-            matches.push(verdict, rows);
+        for (page, bounds) in pages.iter().enumerate() {
+            matches.push(test.judge(bounds), map.rows(page));
         }
-        Some(matches)
+        matches
     }
 
     /// The rows that only the filter's columns can settle.

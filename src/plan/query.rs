@@ -2,8 +2,7 @@
 
 use super::File;
 use crate::error::{Error, Result, fault};
-use crate::filter::{Bounds, Filter, Node, StatisticsValidity, Test, Verdict, plain_points};
-use crate::format::Statistics;
+use crate::filter::{ChunkStatistics, Filter, Node, Test, Verdict, plain_points};
 use crate::schema::{Field, Kind};
 use alloc::vec::Vec;
 
@@ -46,20 +45,13 @@ impl Query {
 }
 
 impl BoundTest {
-    pub fn bounds<'a>(&self, file: &File, statistics: &Statistics<'a>) -> Bounds<'a> {
-        StatisticsValidity::new(&file.footer, self.column, &file.schema.leaves[self.column])
-            .bounds(statistics)
+    pub fn statistics<'a>(&self, file: &'a File, row_group: usize) -> Option<ChunkStatistics<'a>> {
+        let leaf = &file.schema.leaves[self.column];
+        ChunkStatistics::new(&file.footer, row_group, self.column, leaf).filter(|_| self.is_on_leaf)
     }
 
-    /// A chunk that cannot be parsed is left for the reader to report.
     pub fn judge_row_group(&self, file: &File, row_group: usize) -> Verdict {
-        match file.footer.chunk(row_group, self.column) {
-            Ok(chunk) if self.is_on_leaf && !chunk.is_encrypted => {
-                let bounds = self.bounds(file, &chunk.statistics.unwrap_or_default());
-                self.test.judge(&bounds, file.footer.row_groups[row_group].rows)
-            }
-            _ => Verdict::Maybe,
-        }
+        self.statistics(file, row_group).map_or(Verdict::Maybe, |it| self.test.judge(&it.bounds()))
     }
 }
 

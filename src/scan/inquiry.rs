@@ -3,10 +3,10 @@
 
 use crate::buffer::Buffer;
 use crate::column::{ChunkCursor, OffsetIndex};
-use crate::filter::{Domain, Matcher, Verdict};
+use crate::filter::{Domain, IndexFault, Matcher, Verdict};
 use crate::format::{BloomFilter, ColumnChunk, Extent, read_locations};
 use crate::page::{PageContext, Stop};
-use crate::plan::{BoundTest, Candidate, File, Matches, Query, locate, plan_chunk};
+use crate::plan::{Candidate, File, Matches, Query, locate, plan_chunk};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -79,9 +79,9 @@ impl Inquiry {
             tasks.extend(bytes.map(|bytes| (Lookup::OffsetIndex { column }, bytes)));
         }
         for test in open {
-            let BoundTest { column, is_on_leaf, .. } = query.tests[test];
-            let chunk = self.chunk(file, column).filter(|_| is_on_leaf && is_mapped[column]);
-            let bytes = chunk.and_then(|chunk| locate(file, chunk.column_index));
+            let statistics = query.tests[test].statistics(file, self.candidate.row_group);
+            let statistics = statistics.filter(|_| is_mapped[query.tests[test].column]);
+            let bytes = statistics.and_then(|it| locate(file, it.column_index()?));
             tasks.extend(bytes.map(|bytes| (Lookup::ColumnIndex { test }, bytes)));
         }
         tasks
@@ -89,8 +89,9 @@ impl Inquiry {
 
     fn point_task(&self, file: &File, query: &Query, index: usize) -> Option<Task> {
         let test = &query.tests[index];
-        let chunk = test.points.as_ref().and_then(|_| self.chunk(file, test.column))?;
-        let bounds = test.bounds(file, &chunk.statistics.unwrap_or_default());
+        test.points.as_ref()?;
+        let statistics = test.statistics(file, self.candidate.row_group)?;
+        let (chunk, bounds) = (&statistics.chunk, statistics.bounds());
         // A bound is nearly always a value, so if one matches there is nothing to find out.
         if [bounds.min, bounds.max]
             .iter()
@@ -99,7 +100,7 @@ impl Inquiry {
         {
             return None;
         }
-        if chunk.bloom_filter.is_present() {
+        if statistics.bloom_filter().is_some() {
             let is_small = (1..=SMALL_BLOOM_BYTES).contains(&chunk.bloom_filter.length);
             let length = if is_small { chunk.bloom_filter.length } else { BLOOM_HEADER_BYTES };
             return Some((
@@ -107,9 +108,8 @@ impl Inquiry {
                 locate(file, Extent { length, ..chunk.bloom_filter })?,
             ));
         }
-        let is_all_dictionary = matches!(chunk.page_counts, Some((_, 0)));
         let dictionary = Extent { offset: chunk.start(), length: chunk.dictionary_size() };
-        let bytes = locate(file, dictionary).filter(|_| is_all_dictionary)?;
+        let bytes = locate(file, dictionary).filter(|_| statistics.is_all_dictionary())?;
         // If it is most of the chunk, the round trip to it costs more than the rest could.
         let pays = dictionary.length <= chunk.compressed_size / 2;
         pays.then_some((Lookup::Dictionary { test: index }, bytes))
@@ -153,8 +153,22 @@ impl Inquiry {
                 self.candidate.maps.push((column, Rc::new(map)));
             }
             Lookup::ColumnIndex { test } => {
-                let map = self.candidate.map(query.tests[test].column)?;
-                self.by_page.push((test, Matches::of_pages(file, &query.tests[test], map, bytes)?));
+                let bound = &query.tests[test];
+                let map = self.candidate.map(bound.column)?;
+                let page_rows = &mut (0..map.page_count()).map(|page| map.rows(page).len());
+                let statistics = bound.statistics(file, self.candidate.row_group)?;
+                match statistics.page_bounds(bytes, page_rows) {
+                    Ok(pages) => {
+                        self.by_page.push((test, Matches::of_pages(&bound.test, map, &pages)));
+                    }
+                    Err(IndexFault::Unusable) => {}
+                    Err(IndexFault::ContradictsChunk) => {
+                        let verdicts = query.tests.iter().zip(&mut self.candidate.verdicts);
+                        for (_, verdict) in verdicts.filter(|it| it.0.column == bound.column) {
+                            *verdict = Verdict::Maybe;
+                        }
+                    }
+                }
             }
             Lookup::Dictionary { .. } => {}
         }
