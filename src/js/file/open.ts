@@ -1,5 +1,6 @@
 import { raceAbort, throwIfAborted } from '../base/abort.js'
 import { checkOptions } from '../base/check.js'
+import { isTurnOver, nextTurn } from '../base/clock.js'
 import { resolveLimits } from '../base/limits.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions } from '../base/types.js'
 import type { Engine } from '../engine/engine.js'
@@ -68,6 +69,10 @@ export async function openTable(
     engine.load(),
   ])
   const [stored] = await raceAbort(both, signal)
+  if (isTurnOver()) await nextTurn(signal)
+  const footer = new Footer(engine, stored, limits)
+  // Parses it now, so that the time counts towards this turn.
+  footer.numRows()
   const cache = input.isSlow ? new RangeCache(input, options.concurrency) : undefined
   const { tail, bytes, start } = stored
   // What came before the footer: often the page index, or all of a small file.
@@ -76,7 +81,7 @@ export async function openTable(
   return {
     input,
     cache,
-    footer: new Footer(engine, stored, limits),
+    footer,
     limits,
     traffic: input.readTail && traffic,
   }

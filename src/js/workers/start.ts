@@ -67,14 +67,14 @@ class Relay implements Producer {
     this.#meter = meter
   }
 
-  run(turnEnd: number): boolean | Promise<void> | undefined {
+  run(shouldYield: () => boolean): boolean | Promise<void> | undefined {
     const plan = this.#plan
     if (plan) {
       this.#plan = undefined
       this.#sink.schema?.(wrapMessage(this.#schema))
       return plan()
     }
-    while (performance.now() < turnEnd) {
+    while (!shouldYield()) {
       const output = this.resources.take()
       if (!output || output instanceof Promise) return output ?? false
       if (output.type === 'batch') {

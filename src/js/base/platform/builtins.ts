@@ -4,7 +4,7 @@ interface Builtins {
   buffer: typeof import('node:buffer')
   fs: typeof import('node:fs')
   path: typeof import('node:path')
-  timers: typeof import('node:timers')
+  'timers/promises': typeof import('node:timers/promises')
   url: typeof import('node:url')
   os: typeof import('node:os')
   worker_threads: typeof import('node:worker_threads')

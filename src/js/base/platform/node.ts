@@ -1,11 +1,13 @@
 import { describeCause, describeUrl } from '../describe.js'
 import { ParquetError } from '../error.js'
+import type { Bytes } from '../types.js'
 import { builtin } from './builtins.js'
-import { allocateDirty } from './node-memory.js'
 import type { Platform } from './platform.js'
 
 /** Two letters or more before `://`, because `C://data` is a Windows path. */
 const URL_START = /^([a-z][a-z\d+.-]+:\/\/|(file|blob|data):)/i
+/** Below this, zeroing costs less than a Buffer does. */
+const LARGE_BYTES = 128 * 1024
 
 export const nodePlatform: Platform = {
   files: {
@@ -16,7 +18,14 @@ export const nodePlatform: Platform = {
     },
   },
   allocateDirty,
-  nextTask: () => new Promise((done) => builtin('timers').setImmediate(done)),
+  // The same as `setImmediate`, except that fake timers in a user's tests leave it alone.
+  nextTask: () => builtin('timers/promises').scheduler.yield(),
+}
+
+function allocateDirty(length: number): Bytes {
+  if (length < LARGE_BYTES) return new Uint8Array(length)
+  const { buffer, byteOffset } = builtin('buffer').Buffer.allocUnsafeSlow(length)
+  return new Uint8Array(buffer, byteOffset, length)
 }
 
 /** The path is absolute, so that an open file survives a change of working directory. */

@@ -1,17 +1,14 @@
-import { platform } from '#platform'
-import { raceAbort, throwIfAborted } from '../../base/abort.js'
+import { onAbort, raceAbort, throwIfAborted } from '../../base/abort.js'
+import { isTurnOver, nextTurn } from '../../base/clock.js'
 import type { ProgressMeter } from './progress.js'
-
-/** How long a read may keep the event loop from timers, input and aborts. */
-export const TURN_MILLISECONDS = 25
 
 /** Gives messages to a sink: from a scan on this thread, or from workers. */
 export interface Producer {
   /**
    * Runs until the sink has one more batch (true), all is done (false), it must wait (a promise),
-   * or the clock has passed `turnEnd` (undefined).
+   * or `shouldYield` says so (undefined).
    */
-  run(turnEnd: number): boolean | Promise<void> | undefined
+  run(shouldYield: () => boolean): boolean | Promise<void> | undefined
   /** What it holds. This must not lead back to the sink, or a dropped read is never collected. */
   readonly resources: { close(): void }
 }
@@ -25,7 +22,7 @@ export class Driver {
   readonly #meter: ProgressMeter
   readonly #signal: AbortSignal | undefined
   readonly #release: () => void
-  #turnEnd = performance.now() + TURN_MILLISECONDS
+  #shouldYield = isTurnOver
   #closed = false
 
   constructor(producer: Producer, meter: ProgressMeter, signal: AbortSignal | undefined) {
@@ -54,7 +51,7 @@ export class Driver {
 
   /** Runs to the end without a pause. The input must never return a promise. */
   finishSync(): void {
-    this.#turnEnd = Number.POSITIVE_INFINITY
+    this.#shouldYield = () => false
     while (this.advance());
   }
 
@@ -70,7 +67,7 @@ export class Driver {
     if (this.#closed) return false
     try {
       throwIfAborted(this.#signal)
-      const outcome = this.#producer.run(this.#turnEnd) ?? this.#endTurn()
+      const outcome = this.#producer.run(this.#shouldYield) ?? nextTurn()
       if (outcome === false) this.close()
       // Nobody will await it if `onProgress` throws.
       if (typeof outcome === 'object') outcome.catch(() => {})
@@ -94,11 +91,6 @@ export class Driver {
       }
     }
   }
-
-  async #endTurn(): Promise<void> {
-    await platform.nextTask()
-    this.#turnEnd = performance.now() + TURN_MILLISECONDS
-  }
 }
 
 /** Apart from the driver, so that neither the signal nor the registry keeps that alive. */
@@ -110,11 +102,10 @@ function releaseOnAbort(
   const release = (): void => {
     if (isReleased) return
     isReleased = true
-    signal?.removeEventListener('abort', releaseSoon)
+    unsubscribe()
     resources.close()
   }
   // An abort can come in the middle of a step.
-  const releaseSoon = (): void => queueMicrotask(release)
-  signal?.addEventListener('abort', releaseSoon)
+  const unsubscribe = onAbort(signal, () => queueMicrotask(release))
   return release
 }

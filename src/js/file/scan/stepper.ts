@@ -28,17 +28,17 @@ export class Stepper implements Producer {
     this.#meter = meter
   }
 
-  run(turnEnd: number): boolean | Promise<void> | undefined {
+  run(shouldYield: () => boolean): boolean | Promise<void> | undefined {
     try {
-      return this.#runtime.guard(() => this.#step(turnEnd))
+      return this.#runtime.guard(() => this.#step(shouldYield))
     } finally {
       this.resources.pause()
     }
   }
 
-  #step(turnEnd: number): boolean | Promise<void> | undefined {
+  #step(shouldYield: () => boolean): boolean | Promise<void> | undefined {
     const scan = this.#scan
-    while (performance.now() < turnEnd) {
+    while (!shouldYield()) {
       const step = scan.step()
       if (step === STEP_NEED) {
         const wait = this.resources.feed()
