@@ -34,6 +34,7 @@ test('schema gives Arrow and Parquet types', async () => {
   assert.deepEqual(schema[4], {
     name: 'city',
     type: 'utf8',
+    dataType: { kind: 'utf8' },
     nullable: true,
     children: [],
     physicalType: 'BYTE_ARRAY',

@@ -22,7 +22,7 @@ pub struct Body<'a> {
 
 pub struct Message<'a> {
     header: Vec<u8>,
-    buffers: Vec<&'a [u8]>,
+    body: Body<'a>,
 }
 
 impl<'a> Message<'a> {
@@ -30,7 +30,7 @@ impl<'a> Message<'a> {
     pub fn schema(fields: &[Field], metadata: &Metadata) -> Self {
         let (mut builder, header) = begin(SCHEMA, 0);
         write_schema(&mut builder, header, fields, metadata);
-        Self { header: builder.finish(), buffers: Vec::new() }
+        Self { header: builder.finish(), body: Body::default() }
     }
 
     /// A record batch, or the entries of the dictionary with this id.
@@ -60,13 +60,20 @@ impl<'a> Message<'a> {
             builder.table(header, &[Slot::Long(rows as u64), Slot::Link, Slot::Link]);
         builder.pairs(nodes, &body.nodes);
         builder.pairs(buffers, &places);
-        Ok(Self { header: builder.finish(), buffers: body.buffers })
+        Ok(Self { header: builder.finish(), body })
     }
 
-    /// The parts with their offsets. The gaps between them, and up to `byte_len`, are zero.
+    /// The length and the null count of each array.
+    pub fn nodes(&self) -> &[[u64; 2]] {
+        &self.body.nodes
+    }
+
+    /// The header and then each buffer, with its offset. The gaps between them, and up to
+    /// `byte_len`, are zero.
     pub fn segments(&self) -> impl Iterator<Item = (usize, &[u8])> {
-        let parts = core::iter::once(self.header.as_slice()).chain(self.buffers.iter().copied());
-        parts.filter(|part| !part.is_empty()).scan(0, |next, part| {
+        let parts =
+            core::iter::once(self.header.as_slice()).chain(self.body.buffers.iter().copied());
+        parts.scan(0, |next, part| {
             let offset = *next;
             *next += part.len().next_multiple_of(ALIGNMENT);
             Some((offset, part))

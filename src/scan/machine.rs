@@ -110,6 +110,15 @@ impl Scan {
         })
     }
 
+    /// The output schema.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    pub fn dictionary_count(&self) -> usize {
+        self.dictionaries.len()
+    }
+
     /// Unknown under a filter.
     pub fn total_rows(&self) -> Option<u64> {
         self.total_rows

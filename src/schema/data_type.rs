@@ -1,7 +1,6 @@
 use crate::buffer::Layout;
 use crate::format::TimeUnit;
 use alloc::string::String;
-use core::fmt;
 
 /// The Arrow type of a leaf.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,33 +44,5 @@ impl DataType {
             Self::Time(_) | Self::Timestamp { .. } | Self::Duration(_) => 8,
             Self::FixedSizeBinary(width) => width,
         })
-    }
-}
-
-impl fmt::Display for DataType {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let symbol = |unit: &TimeUnit| ["s", "ms", "us", "ns"][*unit as usize];
-        match self {
-            Self::Null => out.write_str("null"),
-            Self::Boolean => out.write_str("bool"),
-            Self::Int { bits, is_signed: true } => write!(out, "int{bits}"),
-            Self::Int { bits, is_signed: false } => write!(out, "uint{bits}"),
-            Self::Float { bits } => write!(out, "float{bits}"),
-            Self::Decimal { bits, precision, scale } => {
-                write!(out, "decimal{bits}({precision}, {scale})")
-            }
-            Self::Date32 => out.write_str("date32"),
-            Self::Time(unit) => {
-                write!(out, "time{}[{}]", self.layout().slot_bytes() * 8, symbol(unit))
-            }
-            Self::Timestamp { unit, zone } if zone.is_empty() => {
-                write!(out, "timestamp[{}]", symbol(unit))
-            }
-            Self::Timestamp { unit, zone } => write!(out, "timestamp[{}, {zone}]", symbol(unit)),
-            Self::Duration(unit) => write!(out, "duration[{}]", symbol(unit)),
-            Self::Utf8 => out.write_str("utf8"),
-            Self::Binary => out.write_str("binary"),
-            Self::FixedSizeBinary(width) => write!(out, "fixed_size_binary[{width}]"),
-        }
     }
 }

@@ -1,7 +1,6 @@
 use super::DataType;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt;
 
 pub type Metadata = Vec<(String, String)>;
 
@@ -26,21 +25,6 @@ pub enum Kind {
 impl Kind {
     pub fn is_repeated(&self) -> bool {
         !matches!(self, Self::Leaf { .. } | Self::Struct)
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Leaf { data_type, is_dictionary: true, .. } => {
-                write!(out, "dictionary<{data_type}>")
-            }
-            Self::Leaf { data_type, .. } => data_type.fmt(out),
-            Self::Struct => out.write_str("struct"),
-            Self::List => out.write_str("list"),
-            Self::FixedSizeList(size) => write!(out, "fixed_size_list[{size}]"),
-            Self::Map { .. } => out.write_str("map"),
-        }
     }
 }
 

@@ -1,12 +1,11 @@
-//! A file's schema and metadata in the shapes of the public API.
+//! A file's metadata and a read's plan, in the shapes of the public API.
 
 use crate::error::Result;
 use crate::filter::{Key, StatisticsValidity};
 use crate::format::text;
 use crate::plan::File;
 use crate::scan::Explanation;
-use crate::schema::{Field, Kind};
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use serde::{Serialize, Serializer};
 use wasm_bindgen::JsValue;
@@ -17,7 +16,7 @@ pub fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 /// Becomes a `Map`.
-struct Pairs<'a, V>(&'a [(String, V)]);
+pub struct Pairs<'a, V>(pub &'a [(String, V)]);
 
 impl<V: Serialize> Serialize for Pairs<'_, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -32,42 +31,6 @@ impl Serialize for KeyBytes<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(&self.0)
     }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct FieldInfo<'a> {
-    name: &'a str,
-    r#type: String,
-    nullable: bool,
-    children: Vec<FieldInfo<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    physical_type: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    logical_type: Option<&'static str>,
-    metadata: Pairs<'a, String>,
-}
-
-pub fn schema(file: &File) -> JsValue {
-    to_js(&describe_fields(file, &file.schema.fields))
-}
-
-fn describe_fields<'a>(file: &File, fields: &'a [Field]) -> Vec<FieldInfo<'a>> {
-    let describe = |field: &'a Field| FieldInfo {
-        name: &field.name,
-        r#type: field.kind.to_string(),
-        nullable: field.is_nullable,
-        children: describe_fields(file, &field.children),
-        physical_type: match field.kind {
-            Kind::Leaf { column, .. } => Some(file.schema.leaves[column].physical.name()),
-            _ => None,
-        },
-        logical_type: field
-            .element
-            .and_then(|index| file.footer.elements[index].logical.as_ref()?.name()),
-        metadata: Pairs(&field.metadata),
-    };
-    fields.iter().map(describe).collect()
 }
 
 #[derive(Serialize)]

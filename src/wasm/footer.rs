@@ -45,7 +45,7 @@ impl Footer {
     }
 
     pub fn schema(&self) -> JsValue {
-        describe::schema(&self.0)
+        super::fields::describe(&self.0, &self.0.schema.fields)
     }
 
     pub fn metadata(&self) -> JsValue {

@@ -3,6 +3,7 @@
 mod blob;
 mod describe;
 mod failure;
+mod fields;
 mod footer;
 mod options;
 mod scan;

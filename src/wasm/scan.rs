@@ -18,7 +18,7 @@ pub struct Scan {
     need: Need,
     /// A dictionary's id, or a batch's rows.
     number: usize,
-    /// The count of segments, the message's length, then (address, length, offset) for each.
+    /// Where the current message lies. `WasmMessage` in `file/scan/message.ts` gives the format.
     segments: Vec<usize>,
     /// Keeps the first segment alive. The others lie in the scan.
     header: Vec<u8>,
@@ -54,10 +54,15 @@ impl Scan {
             };
         self.number = number;
         self.segments.clear();
-        self.segments.extend([message.segments().count(), message.byte_len()]);
+        self.segments.extend([
+            message.segments().count(),
+            message.byte_len(),
+            message.nodes().len(),
+        ]);
         for (offset, bytes) in message.segments() {
             self.segments.extend([bytes.as_ptr().expose_provenance(), bytes.len(), offset]);
         }
+        self.segments.extend(message.nodes().as_flattened().iter().map(|&count| count as usize));
         self.header = message.into_header();
         Ok(kind)
     }
@@ -79,6 +84,15 @@ impl Scan {
 
     pub fn supply(&mut self, length: usize) -> Result<*mut u8, JsValue> {
         Ok(self.scan.supply(length).map_err(|error| throw(error, None))?.as_mut_ptr())
+    }
+
+    pub fn fields(&self) -> JsValue {
+        super::fields::describe(&self.file, self.scan.fields())
+    }
+
+    #[wasm_bindgen(js_name = dictionaryCount)]
+    pub fn dictionary_count(&self) -> usize {
+        self.scan.dictionary_count()
     }
 
     pub fn segments(&self) -> *const usize {

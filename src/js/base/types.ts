@@ -22,7 +22,7 @@ export type WasmSource = ArrayBuffer | ArrayBufferView | URL | string | object
 export interface ParquetFile extends Disposable {
   readonly numRows: number
   /** The Arrow fields under the default options. */
-  readonly schema: Field[]
+  readonly schema: SchemaField[]
   readonly metadata: Metadata
   /** One entry per leaf column of a row group. */
   columnChunks(rowGroup: number): ColumnChunk[]
@@ -125,11 +125,41 @@ export interface Field {
   name: string
   /** The Arrow type: `'int64'`, `'timestamp[us, UTC]'`, `'decimal128(9, 2)'`, `'list'`. */
   type: string
+  /** The same as data. Every field of a file has it: see `SchemaField`. */
+  dataType?: DataType
   nullable: boolean
   children: Field[]
   physicalType?: string
   logicalType?: string
   metadata: Map<string, string>
+}
+
+/** A field as a file gives it. */
+export interface SchemaField extends Field {
+  dataType: DataType
+  children: SchemaField[]
+}
+
+export type TimeUnit = 's' | 'ms' | 'us' | 'ns'
+
+/** An Arrow type, with the parameters of https://github.com/apache/arrow/blob/main/format/Schema.fbs. */
+export type DataType = (
+  | { kind: 'null' | 'bool' | 'utf8' | 'binary' | 'struct' | 'list' }
+  | { kind: 'int'; bitWidth: 8 | 16 | 32 | 64; signed: boolean }
+  | { kind: 'float'; bitWidth: 16 | 32 | 64 }
+  | { kind: 'decimal'; bitWidth: 128 | 256; precision: number; scale: number }
+  | { kind: 'date'; bitWidth: 32 | 64; unit: 'day' | 'ms' }
+  | { kind: 'time'; bitWidth: 32 | 64; unit: TimeUnit }
+  | { kind: 'timestamp'; unit: TimeUnit; timezone?: string }
+  | { kind: 'duration'; unit: TimeUnit }
+  | { kind: 'fixedSizeBinary'; byteWidth: number }
+  | { kind: 'fixedSizeList'; listSize: number }
+  | { kind: 'map'; keysSorted: boolean }
+) & {
+  /** Set if the field is dictionary-encoded. The rest is then the type of the entries. */
+  dictionary?: true
+  /** The name of the extension type that this is the storage of: `'arrow.uuid'`. */
+  extension?: string
 }
 
 export interface Metadata {

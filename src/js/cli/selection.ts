@@ -1,8 +1,8 @@
-import type { Field, ReadOptions } from '../base/types.js'
+import type { ReadOptions, SchemaField } from '../base/types.js'
 import type { Selection } from './arguments.js'
 import { parseFilter } from './filter.js'
 
-export function toReadOptions(selection: Selection, schema: Field[]): ReadOptions {
+export function toReadOptions(selection: Selection, schema: SchemaField[]): ReadOptions {
   const { columns, filter, offset, limit } = selection
   const isName = (text: string): boolean => schema.some(({ name }) => name === text)
   return {

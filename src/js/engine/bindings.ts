@@ -1,7 +1,7 @@
 // What src/wasm exports, with the types that wasm-bindgen leaves as `any`.
 
 import type { ErrorCode } from '../base/error.js'
-import type { ColumnChunk, Field, Metadata, Plan } from '../base/types.js'
+import type { ColumnChunk, Metadata, Plan, SchemaField } from '../base/types.js'
 
 export interface Glue {
   imports: WebAssembly.Imports
@@ -23,11 +23,17 @@ export interface WasmLimits {
 export interface WasmFooter {
   numRows(): number
   rowGroupCount(): number
-  schema(): Field[]
+  schema(): WasmField[]
   metadata(): Metadata
   columnChunks(rowGroup: number): WasmColumnChunk[]
   scan(options: WasmScanOptions): WasmScan
   free(): void
+}
+
+export interface WasmField extends Omit<SchemaField, 'type' | 'children'> {
+  /** Its index in a pre-order walk of the file's fields. An output field keeps it. */
+  id: number
+  children: WasmField[]
 }
 
 /** Its bounds are keys: see footer/keys.ts. */
@@ -35,7 +41,7 @@ export interface WasmColumnChunk extends ColumnChunk {
   statistics?: { min?: Uint8Array; max?: Uint8Array; nullCount?: number }
 }
 
-/** Fields are named by id: their index in a pre-order walk of the schema. */
+/** Fields are named by id. */
 export interface WasmReadOptions {
   columns?: number[]
   dictionary?: number[]
@@ -78,6 +84,9 @@ export interface WasmScan {
   needLimit(): number
   /** Makes room for the answer to a Need, and returns its address. Memory may grow. */
   supply(length: number): number
+  /** The output schema. */
+  fields(): WasmField[]
+  dictionaryCount(): number
   /** The address of the current message's segment table, valid until the next call. */
   segments(): number
   dictionaryIndex(): number

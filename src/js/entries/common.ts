@@ -3,6 +3,7 @@ export { type ErrorCode, ParquetError } from '../base/error.js'
 export type {
   ByteSource,
   ColumnChunk,
+  DataType,
   Field,
   Filter,
   Limits,
@@ -13,5 +14,6 @@ export type {
   Plan,
   Progress,
   ReadOptions,
+  SchemaField,
   Source,
 } from '../base/types.js'

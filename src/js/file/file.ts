@@ -4,11 +4,11 @@ import type {
   Bytes,
   ColumnChunk,
   CountOptions,
-  Field,
   Metadata,
   ParquetFile,
   Plan,
   ReadOptions,
+  SchemaField,
 } from '../base/types.js'
 import { COUNT_RULES, READ_RULES } from './options.js'
 import type { Driver } from './scan/driver.js'
@@ -38,7 +38,7 @@ export class OpenFile implements ParquetFile {
     this.numRows = table.footer.numRows()
   }
 
-  get schema(): Field[] {
+  get schema(): SchemaField[] {
     return this.#footer.schema().fields
   }
 

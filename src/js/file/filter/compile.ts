@@ -5,7 +5,7 @@ import { rejectValue } from '../../base/check.js'
 import { classOf, quote } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
 import { hintNearest } from '../../base/hint.js'
-import type { Column, ColumnIndex } from '../footer/columns.js'
+import type { Column, ColumnTree as ColumnIndex } from '../footer/columns.js'
 import { type Cells, combineAll, complement, NO_CELLS, NULL_CELLS } from './cells.js'
 import { locate, UNORDERED } from './literal.js'
 

@@ -2,6 +2,8 @@
 
 import { rejectValue } from '../../base/check.js'
 import { classOf } from '../../base/describe.js'
+import { roundToHalf } from '../../values/float16.js'
+import { type Fraction, parseDecimal, parseInstant, parseTime } from '../../values/parse.js'
 import type { Column } from '../footer/columns.js'
 import {
   decimalScale,
@@ -12,7 +14,6 @@ import {
   nanosPerUnit,
 } from '../footer/keys.js'
 import type { Position } from './cells.js'
-import { type Fraction, parseDecimal, parseInstant, parseTime, roundToHalf } from './exact.js'
 
 /** Stands for NaN, which lies nowhere. */
 export const UNORDERED = Symbol()

@@ -1,13 +1,16 @@
 import { quote } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
 import { hintNearest } from '../../base/hint.js'
-import type { Field } from '../../base/types.js'
+import type { DataType, SchemaField } from '../../base/types.js'
+import type { WasmField } from '../../engine/bindings.js'
+import { formatType } from '../../values/types.js'
 
-/** A field with the id that wasm knows it by. Unlike a `Field`, it never reaches the user. */
+/** A field of the file. Unlike a `SchemaField`, it never reaches the user. */
 export interface Column {
   id: number
   name: string
-  /** A dictionary has the type of its entries. */
+  dataType: DataType
+  /** For messages. A dictionary has the type of its entries. */
   type: string
   /** Whether it is a list or a map, or lies inside one. */
   isRepeated: boolean
@@ -16,26 +19,27 @@ export interface Column {
   children: Column[]
 }
 
-/** The schema as names, for turning the paths in options into ids. */
-export class ColumnIndex {
+export function toPublicField({ id, name, dataType, ...rest }: WasmField): SchemaField {
+  const type = dataType.dictionary ? `dictionary<${formatType(dataType)}>` : formatType(dataType)
+  return {
+    name,
+    type,
+    dataType: { ...dataType },
+    ...rest,
+    children: rest.children.map(toPublicField),
+  }
+}
+
+/** The file's fields, for turning the paths in options into ids. */
+export class ColumnTree {
+  readonly byId: Column[] = []
   /** In the order of a row group's column chunks. */
   readonly leaves: Column[] = []
   readonly #roots: Column[]
   readonly #rootsByName = new Map<string, Column[]>()
 
-  constructor(fields: Field[]) {
-    let nextId = 0
-    const number = (field: Field, isInList: boolean): Column => {
-      const { name, physicalType, logicalType } = field
-      const type = valueType(field)
-      const isRepeated = isInList || (physicalType === undefined && type !== 'struct')
-      const id = nextId++
-      const children = field.children.map((child) => number(child, isRepeated))
-      const column = { id, name, type, isRepeated, physicalType, logicalType, children }
-      if (physicalType !== undefined) this.leaves.push(column)
-      return column
-    }
-    this.#roots = fields.map((field) => number(field, false))
+  constructor(fields: WasmField[]) {
+    this.#roots = fields.map((field) => this.#add(field, false))
     for (const root of this.#roots) {
       const namesakes = this.#rootsByName.get(root.name)
       if (namesakes) namesakes.push(root)
@@ -56,14 +60,32 @@ export class ColumnIndex {
       column: path,
     })
   }
+
+  #add(field: WasmField, isInList: boolean): Column {
+    const { id, name, dataType, physicalType, logicalType } = field
+    const type = formatType(dataType)
+    const isRepeated = isInList || (physicalType === undefined && dataType.kind !== 'struct')
+    const column: Column = {
+      id,
+      name,
+      dataType,
+      type,
+      isRepeated,
+      physicalType,
+      logicalType,
+      children: [],
+    }
+    this.byId[id] = column
+    if (physicalType !== undefined) this.leaves.push(column)
+    column.children = field.children.map((child) => this.#add(child, isRepeated))
+    return column
+  }
 }
 
-function valueType({ type }: Field): string {
-  return type.startsWith('dictionary<') ? type.slice('dictionary<'.length, -1) : type
-}
+type Tree<Node> = { name: string; dataType: DataType; children: Node[] }
 
 /** Names may hold dots, so an exact name wins, and otherwise every split is tried. */
-function findAmong(siblings: Column[], path: string): Column[] {
+export function findAmong<Node extends Tree<Node>>(siblings: Node[], path: string): Node[] {
   const exact = siblings.filter(({ name }) => name === path)
   if (exact.length > 0) return exact
   return siblings.flatMap((column) =>
@@ -74,15 +96,15 @@ function findAmong(siblings: Column[], path: string): Column[] {
 }
 
 /** A path need not name a list's element or a map's entries. */
-function findWithin(parent: Column, path: string): Column[] {
+function findWithin<Node extends Tree<Node>>(parent: Node, path: string): Node[] {
   const found = findAmong(parent.children, path)
-  if (found.length > 0 || parent.type === 'struct') return found
+  if (found.length > 0 || parent.dataType.kind === 'struct') return found
   return parent.children.flatMap((element) => findWithin(element, path))
 }
 
 function* listPaths(siblings: Column[], prefix: string, named = true): Generator<string> {
-  for (const { name, type, children } of siblings) {
+  for (const { name, dataType, children } of siblings) {
     if (named) yield prefix + name
-    yield* listPaths(children, named ? `${prefix}${name}.` : prefix, type === 'struct')
+    yield* listPaths(children, named ? `${prefix}${name}.` : prefix, dataType.kind === 'struct')
   }
 }

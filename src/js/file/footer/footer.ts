@@ -1,10 +1,10 @@
 import { rejectValue } from '../../base/check.js'
 import { ParquetError } from '../../base/error.js'
-import type { ColumnChunk, Field, Metadata } from '../../base/types.js'
+import type { ColumnChunk, Metadata, SchemaField } from '../../base/types.js'
 import type { WasmFooter, WasmLimits, WasmScan, WasmScanOptions } from '../../engine/bindings.js'
 import type { Engine } from '../../engine/engine.js'
 import type { Runtime } from '../../engine/runtime.js'
-import { ColumnIndex } from './columns.js'
+import { ColumnTree, toPublicField } from './columns.js'
 import { decodeBound } from './keys.js'
 import type { StoredFooter } from './locate.js'
 
@@ -18,7 +18,7 @@ export class Footer {
   #detached = false
   #rowGroups: Metadata['rowGroups'] | undefined
   #rowGroupCount: number | undefined
-  #schema: { fields: Field[]; columns: ColumnIndex } | undefined
+  #schema: { fields: SchemaField[]; columns: ColumnTree } | undefined
 
   constructor(
     engine: Pick<Engine, 'runtime'>,
@@ -47,11 +47,11 @@ export class Footer {
     }
   }
 
-  /** `columns` is made before anyone can reorder `fields`. */
-  schema(): { fields: Field[]; columns: ColumnIndex } {
+  /** `fields` are the user's to change, and `columns` are ours. */
+  schema(): { fields: SchemaField[]; columns: ColumnTree } {
     this.#schema ??= this.#use((footer) => {
       const fields = footer.schema()
-      return { fields, columns: new ColumnIndex(fields) }
+      return { fields: fields.map(toPublicField), columns: new ColumnTree(fields) }
     })
     return this.#schema
   }

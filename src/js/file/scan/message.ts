@@ -25,7 +25,8 @@ export function wrapMessage(bytes: Bytes): Message {
 
 /**
  * A message that lies in wasm memory in segments, valid until its scan's next call.
- * Its table is u32s: the count, the message's length, then (address, length, offset) for each.
+ * Its table is u32s: the count of segments, the message's length, the count of field nodes, then
+ * (address, length, offset) for the header and each buffer, then (length, nulls) for each node.
  */
 export class WasmMessage implements Message {
   readonly length: number
@@ -43,9 +44,10 @@ export class WasmMessage implements Message {
   /** Sets all `length` bytes. Each segment is padded with zeros to a multiple of 8. */
   copyTo(target: Uint8Array, offset: number): void {
     const words = this.#words
-    const first = this.#table + 2
+    const first = this.#table + 3
     const end = first + 3 * (words[this.#table] as number)
     for (let entry = first; entry < end; entry += 3) {
+      if (words[entry + 1] === 0) continue
       const address = words[entry] as number
       const segment = this.#memory.subarray(address, address + (words[entry + 1] as number))
       const start = offset + (words[entry + 2] as number)

@@ -1,6 +1,6 @@
-// Exact readings of numbers, decimal text and ISO 8601 text.
+// Text to values, with no rounding: the inverse of format.ts.
 
-import { NANOS_PER_MILLI } from '../footer/keys.js'
+import { NANOSECONDS } from './units.js'
 
 /** The denominator is positive. */
 export type Fraction = [numerator: bigint, denominator: bigint]
@@ -39,14 +39,17 @@ export function parseInstant(text: string): Fraction | undefined {
   // The 30th of February becomes a day in March.
   if (!time || midnight.getUTCDate() !== Number(day.slice(-2))) return undefined
   const zone = (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000
-  return [BigInt(midnight.getTime() - zone) * NANOS_PER_MILLI * time[1] + time[0], time[1]]
+  return [BigInt(midnight.getTime() - zone) * NANOSECONDS.ms * time[1] + time[0], time[1]]
 }
 
-/** To the nearest float16, ties to even. `Math.f16round` is too new. */
-export function roundToHalf(value: number): number {
-  if (Math.abs(value) >= 65_520) return value * Number.POSITIVE_INFINITY
-  const spacing = 2 ** (Math.max(-14, Math.floor(Math.log2(Math.abs(value)))) - 10)
-  // Adding a number whose own last bit has that weight makes the hardware round.
-  const magnet = 1.5 * 2 ** 52 * spacing
-  return value + magnet - magnet
+/** `0x` and two digits for each byte. */
+export function parseBytes(text: string): Uint8Array | undefined {
+  if (!/^0x[\da-f]*$/i.test(text) || text.length % 2) return undefined
+  return Uint8Array.from(text.slice(2).match(/../g) ?? [], (pair) => Number.parseInt(pair, 16))
+}
+
+/** The hyphens are optional. */
+export function parseUuid(text: string): Uint8Array | undefined {
+  const digits = text.replaceAll('-', '')
+  return digits.length === 32 ? parseBytes(`0x${digits}`) : undefined
 }
