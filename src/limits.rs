@@ -1,6 +1,6 @@
 //! Caps on what a file may make the decoder do.
 
-use crate::error::{Error, fault};
+use crate::error::{Error, fault, over_limit};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -36,7 +36,28 @@ pub const BATCH_TOO_LARGE: Error = fault!(
     Limit,
     "A batch is larger than the limit. Lower batchSize, select fewer columns, or raise limits.outputBytes."
 );
-pub const BUFFER_TOO_LARGE: Error = fault!(
-    Limit,
-    "A row or a dictionary needs more than the 2 GiB that an Arrow buffer can hold. Leave the column out, or use batches()."
-);
+
+#[cold]
+pub fn page_too_large(bytes: usize, limit: usize) -> Error {
+    over_limit!(bytes, limit, "A page has {} bytes, and the limit is {}. Raise limits.pageBytes.")
+}
+
+#[cold]
+pub fn batch_too_large(bytes: u64, limit: usize) -> Error {
+    over_limit!(
+        bytes,
+        limit,
+        "A batch or a dictionary needs at least {} bytes, and the limit is {}. Lower batchSize, select fewer columns, or raise limits.outputBytes."
+    )
+}
+
+/// A buffer of `len` items cannot take `added` more.
+#[cold]
+#[inline(never)]
+pub fn buffer_too_large(len: usize, added: usize, limit: usize) -> Error {
+    over_limit!(
+        (len as u64).saturating_add(added as u64),
+        limit,
+        "A row or a dictionary needs a buffer of length {} or more, and Arrow's offsets limit it to {}. Leave the column out, or use batches()."
+    )
+}

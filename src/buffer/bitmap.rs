@@ -1,6 +1,6 @@
 use crate::error::{OUT_OF_MEMORY, Result};
 use crate::kernel::bits::{deposit, low_bits, select};
-use crate::limits::{BUFFER_TOO_LARGE, MAX_COUNT};
+use crate::limits::{MAX_COUNT, buffer_too_large};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -93,7 +93,7 @@ impl Bitmap {
     #[inline(never)]
     fn reserve(&mut self, bits: usize) -> Result<()> {
         if bits > MAX_COUNT.saturating_sub(self.len) {
-            return Err(BUFFER_TOO_LARGE);
+            return Err(buffer_too_large(self.len, bits, MAX_COUNT));
         }
         self.words.try_reserve(bits / 64 + 1).map_err(|_| OUT_OF_MEMORY)
     }

@@ -1,12 +1,13 @@
 use crate::error::{OUT_OF_MEMORY, Result};
 use crate::kernel::PADDING;
-use crate::limits::{BUFFER_TOO_LARGE, MAX_COUNT};
+use crate::limits::{MAX_COUNT, buffer_too_large};
 use alloc::vec::Vec;
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use core::ops::{Deref, DerefMut};
 
 /// Vectors and copies that straddle two cache lines are slower.
 const LINE_WORDS: usize = 8;
+const MAX_LEN: usize = MAX_COUNT - 2 * PADDING;
 
 /// Bytes aligned for any number, with padding behind them.
 ///
@@ -30,8 +31,8 @@ impl Buffer {
     /// At least `count` bytes after the end, and the padding. [`Self::set_len`] takes them in.
     #[inline]
     pub fn room(&mut self, count: usize) -> Result<&mut [u8]> {
-        if count > (MAX_COUNT - 2 * PADDING).saturating_sub(self.len) {
-            return Err(BUFFER_TOO_LARGE);
+        if count > MAX_LEN.saturating_sub(self.len) {
+            return Err(buffer_too_large(self.len, count, MAX_LEN));
         }
         let end = self.len + count + PADDING;
         if end > self.padded().len() {

@@ -6,7 +6,7 @@ use super::merge::Merged;
 use super::{ChunkCursor, ColumnReader, Content, Converter, Decoded, Layer};
 use crate::buffer::Values;
 use crate::error::{Result, corrupt, fault};
-use crate::limits::{BATCH_TOO_LARGE, Limits};
+use crate::limits::{Limits, batch_too_large};
 use crate::schema::{DataType, Field, Leaf};
 use alloc::vec::Vec;
 
@@ -105,8 +105,9 @@ impl Column {
             return Ok(());
         };
         merged.add(indexed.entries(&self.reader.chunk.dictionary))?;
-        if merged.entries().byte_size() > limits.output_bytes {
-            Err(BATCH_TOO_LARGE)
+        let bytes = merged.entries().byte_size();
+        if bytes > limits.output_bytes {
+            Err(batch_too_large(bytes as u64, limits.output_bytes))
         } else {
             Ok(())
         }

@@ -5,9 +5,11 @@
 //! stored as 32 big-endian bytes after adding 2^255. A float's ordinal is the magnitude bits of
 //! its `f64`, negated if the sign is set, which makes the two zeros equal.
 
+use crate::error::{Result, fault};
 use crate::format::{PhysicalType, TimeUnit, int96, wide_integer};
 use crate::kernel::bits::load_word;
 use crate::schema::{DataType, Leaf};
+use alloc::vec::Vec;
 use core::ops::Deref;
 
 #[derive(Clone, Copy)]
@@ -81,13 +83,15 @@ impl Domain {
         }
     }
 
-    /// `None` for NaN, and for bytes that are no decimal.
+    /// `None` for NaN, and for a decimal of no bytes or of over 256 bits: see [`decimal_key`].
     pub fn key(self, value: &[u8]) -> Option<Key<'_>> {
         let word = load_word(value, 0);
         Some(Key::from_ordinal(match self {
             Self::Bytes => return Some(Key::Bytes(value)),
+            // As a bound, no bytes can also mean that the writer had none to give.
+            Self::BigEndianDecimal if value.is_empty() => return None,
             Self::BigEndianDecimal => {
-                return wide_integer::from_big_endian(value).ok().map(Key::from_little_endian);
+                return wide_integer::from_big_endian(value).map(Key::from_little_endian);
             }
             Self::Int96 => int96::to_unit(value, TimeUnit::Nano),
             Self::Integer { bits, is_signed: true } => {
@@ -99,6 +103,22 @@ impl Domain {
             Self::Float { .. } => float_ordinal(f64::from_bits(word))?.into(),
         }))
     }
+}
+
+/// The key of a big-endian decimal in a page. One of over 256 bits gets the first or the last key.
+/// So does a literal of that size, and if one of `edges` has the same key, their order is unknown.
+pub fn decimal_key(value: &[u8], edges: &[Vec<u8>]) -> Result<Key<'static>> {
+    if let Some(bytes) = wide_integer::from_big_endian(value) {
+        return Ok(Key::from_little_endian(bytes));
+    }
+    let key = [!wide_integer::sign_byte(value); 32];
+    if [edges.first(), edges.last()].into_iter().flatten().any(|edge| *edge == key) {
+        return Err(fault!(
+            OutOfRange,
+            "A filter cannot compare two decimals of over 256 bits. Read with decimal: 'string', and compare those."
+        ));
+    }
+    Ok(Key::Number(key))
 }
 
 #[inline]

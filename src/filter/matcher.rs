@@ -1,6 +1,6 @@
 //! Applies a test to physical values.
 
-use super::key::{float_ordinal, ordinal};
+use super::key::{decimal_key, float_ordinal, ordinal};
 use super::{Domain, Test};
 use crate::buffer::{Buffer, Values};
 use crate::error::Result;
@@ -52,7 +52,11 @@ impl Matcher {
             }
             _ => {
                 for (matches, value) in out.iter_mut().zip(values.iter()) {
-                    let rank = self.domain.key(value).map(|key| self.test.rank(&key));
+                    let key = match self.domain {
+                        Domain::BigEndianDecimal => Some(decimal_key(value, &self.test.edges)?),
+                        domain => domain.key(value),
+                    };
+                    let rank = key.map(|key| self.test.rank(&key));
                     *matches = rank
                         .map_or(self.test.matches_nan, |rank| self.test.matches_rank(rank))
                         .into();

@@ -1,6 +1,6 @@
 use super::{ColumnChunk, SchemaElement, Writer};
 use crate::buffer::try_push;
-use crate::error::{Result, corrupt, ensure, fault};
+use crate::error::{Result, corrupt, ensure, over_limit};
 use crate::limits::{MAX_COUNT, MAX_SCHEMA_ELEMENTS};
 use crate::thrift::{Reader, Wire};
 use alloc::vec::Vec;
@@ -69,11 +69,13 @@ impl Footer {
     }
 
     fn read_elements(&mut self, reader: &mut Reader) -> Result<()> {
-        for _ in 0..reader.list(Wire::Struct)? {
+        let count = reader.list(Wire::Struct)?;
+        for _ in 0..count {
             if self.elements.len() == MAX_SCHEMA_ELEMENTS {
-                return Err(fault!(
-                    Limit,
-                    "The schema has over two million fields. Split the file."
+                return Err(over_limit!(
+                    count,
+                    MAX_SCHEMA_ELEMENTS,
+                    "The schema has {} fields, and the limit is {}. Split the file."
                 ));
             }
             try_push(&mut self.elements, SchemaElement::read(reader)?)?;
@@ -102,7 +104,11 @@ impl Footer {
         }
         let rows = rows.ok_or(corrupt!("A row group has no row count."))?;
         if rows > MAX_COUNT as u64 {
-            return Err(fault!(Limit, "A row group has over 2^31 rows. Write smaller row groups."));
+            return Err(over_limit!(
+                rows,
+                MAX_COUNT,
+                "A row group has {} rows, and the limit is {}. Write smaller row groups."
+            ));
         }
         group.rows = rows as usize;
         group.chunks = first_chunk..self.chunk_positions.len();

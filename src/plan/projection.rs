@@ -1,7 +1,7 @@
 //! The output schema: the chosen fields, with the type options applied.
 
 use super::File;
-use crate::error::{Result, fault};
+use crate::error::{Result, fault, over_limit};
 use crate::format::{PhysicalType, TimeUnit};
 use crate::limits::MAX_READ_LAYERS;
 use crate::schema::{DataType, EXTENSION_PREFIX, Field, Kind};
@@ -44,10 +44,12 @@ impl Projection {
             Some(ids) => select(&file.schema.fields, ids)?,
             None => file.schema.fields.clone(),
         };
-        if count_layers(&fields) > MAX_READ_LAYERS {
-            return Err(fault!(
-                Limit,
-                "A read can have at most 500,000 columns, and fewer if they are nested. Select fewer."
+        let layers = count_layers(&fields);
+        if layers > MAX_READ_LAYERS {
+            return Err(over_limit!(
+                layers,
+                MAX_READ_LAYERS,
+                "The read has {} columns, counting a nested one once for each level, and the limit is {}. Select fewer."
             ));
         }
         let is_all = matches!(self.dictionaries, Dictionaries::All);

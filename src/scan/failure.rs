@@ -1,11 +1,13 @@
 use crate::column::ColumnReader;
-use crate::error::Error;
+use crate::error::{Error, latest_sizes};
 use crate::page::Stop;
 
 /// An error, and where in the file it arose.
 #[derive(Clone, Copy, Debug)]
 pub struct Failure {
     pub error: Error,
+    /// For a `Limit` error, the size found and the limit.
+    pub sizes: [u64; 2],
     /// Among the schema's leaves.
     pub column: Option<usize>,
     pub row_group: Option<usize>,
@@ -19,8 +21,10 @@ impl Failure {
 }
 
 impl From<Error> for Failure {
+    #[cold]
+    #[inline(never)]
     fn from(error: Error) -> Self {
-        Self { error, column: None, row_group: None, offset: None }
+        Self { error, sizes: latest_sizes(), column: None, row_group: None, offset: None }
     }
 }
 
@@ -34,7 +38,11 @@ impl Halt {
     pub fn of_reader(stop: Stop, reader: &ColumnReader, column: usize, row_group: usize) -> Self {
         let Stop::Failed(error) = stop else { return Self::Need };
         let offset = Some(reader.chunk.pages.header_position());
-        Self::Failed(Failure { error, column: Some(column), row_group: Some(row_group), offset })
+        Self::Failed(Failure {
+            row_group: Some(row_group),
+            offset,
+            ..Failure::in_column(error, column)
+        })
     }
 }
 

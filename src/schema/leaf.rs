@@ -19,8 +19,6 @@ pub struct Leaf {
     pub data_type: DataType,
     /// Whether the annotation was understood, and the type has an order.
     pub is_ordered: bool,
-    /// Whether its times may lie outside the day.
-    pub holds_durations: bool,
     pub max_repetition: u8,
     pub max_definition: u8,
 }
@@ -67,11 +65,12 @@ pub fn annotated_type(
         (L::String | L::Enum | L::Json, ByteArray | FixedLenByteArray) => DataType::Utf8,
         (L::Bson | L::Geometry { .. } | L::Geography { .. }, ByteArray) => DataType::Binary,
         (&L::Decimal { precision, scale }, Int32 | Int64 | ByteArray | FixedLenByteArray)
-            if (1..=MAX_DIGITS_256).contains(&precision)
-                && (0..=MAX_DIGITS_256).contains(&scale) =>
+            if precision > 0 =>
         {
             let bits = if precision > MAX_DIGITS_128 { 256 } else { 128 };
-            DataType::Decimal { bits, precision: precision as u8, scale: scale as u8 }
+            // Parquet sets no largest precision, but Arrow does.
+            let precision = precision.min(MAX_DIGITS_256) as u8;
+            DataType::Decimal { bits, precision, scale: scale.try_into().ok()? }
         }
         (L::Date, Int32) => DataType::Date32,
         (&L::Time(unit @ TimeUnit::Milli), Int32)

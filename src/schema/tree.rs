@@ -1,7 +1,7 @@
 //! Turns schema elements into fields, by the rules for lists and maps and their legacy layouts.
 
 use super::{Field, Kind, Leaf, Metadata, Schema, extension, leaf};
-use crate::error::{Result, corrupt, ensure, fault};
+use crate::error::{Result, corrupt, ensure, over_limit};
 use crate::format::{Footer, LogicalType, PhysicalType, Repetition, SchemaElement};
 use crate::limits::{MAX_CRS_BYTES, MAX_DEPTH};
 use alloc::string::ToString;
@@ -42,13 +42,37 @@ impl Levels {
 
 pub fn build(footer: &Footer, max_depth: usize) -> Result<Schema> {
     let mut parents = Vec::new();
+    let (depth, max_depth) = (measure_depth(&footer.elements)?, max_depth.min(MAX_DEPTH));
+    if depth > max_depth {
+        return Err(over_limit!(
+            depth,
+            max_depth,
+            "The schema nests {} levels deep, and the limit is {}. Raise limits.depth, which can go up to 250."
+        ));
+    }
     // The root's own repetition means nothing.
-    let root = read_node(&footer.elements, &mut parents, 0, max_depth.min(MAX_DEPTH))?;
+    let root = read_node(&footer.elements, &mut parents, 0)?;
     ensure!(parents.len() == footer.elements.len(), "The schema has fields outside its root.");
-    let mut builder = Builder { footer, leaves: Vec::new(), crs_budget: MAX_CRS_BYTES };
+    let mut builder = Builder { footer, leaves: Vec::new(), crs_bytes: 0 };
     let mut fields = builder.fields(&root.children, Levels::default())?;
     number(&mut fields, &mut 0);
     Ok(Schema { fields, leaves: builder.leaves, metadata: Metadata::new(), parents })
+}
+
+/// The most groups above any element. It does not recurse, so that any depth can be measured.
+fn measure_depth(elements: &[SchemaElement]) -> Result<usize> {
+    // For each group above the element in hand, how many of its children are yet to come.
+    let mut children_left = Vec::new();
+    let mut depth = 0;
+    for element in elements {
+        depth = depth.max(children_left.len());
+        if let Some(left) = children_left.last_mut() {
+            *left -= 1;
+        }
+        crate::buffer::try_push(&mut children_left, element.child_count)?;
+        while children_left.pop_if(|left| *left == 0).is_some() {}
+    }
+    Ok(depth)
 }
 
 /// Reads the element after those that `parents` has, with its descendants.
@@ -56,7 +80,6 @@ fn read_node<'a>(
     elements: &'a [SchemaElement],
     parents: &mut Vec<usize>,
     parent: usize,
-    depth_left: usize,
 ) -> Result<Node<'a>> {
     let index = parents.len();
     let element =
@@ -64,11 +87,7 @@ fn read_node<'a>(
     parents.push(parent);
     let mut children = Vec::new();
     for _ in 0..element.child_count {
-        let depth_left = depth_left.checked_sub(1).ok_or(fault!(
-            Limit,
-            "The schema nests deeper than the limit. Raise limits.depth, which can go up to 250."
-        ))?;
-        children.push(read_node(elements, parents, index, depth_left)?);
+        children.push(read_node(elements, parents, index)?);
     }
     Ok(Node { index, element, children })
 }
@@ -84,7 +103,7 @@ fn number(fields: &mut [Field], next_id: &mut usize) {
 struct Builder<'a> {
     footer: &'a Footer,
     leaves: Vec<Leaf>,
-    crs_budget: usize,
+    crs_bytes: usize,
 }
 
 impl Builder<'_> {
@@ -167,11 +186,14 @@ impl Builder<'_> {
     /// Counts the copy of a column's CRS, and the footer's keys that were searched for it.
     fn charge_crs(&mut self, metadata: &Metadata) -> Result<()> {
         let copied: usize = metadata.iter().map(|(_, value)| value.len()).sum();
-        let cost = copied + self.footer.key_values().len();
-        self.crs_budget = self.crs_budget.checked_sub(cost).ok_or(fault!(
-            Limit,
-            "The geometry columns have over 64 MiB of coordinate systems. Split the file."
-        ))?;
+        self.crs_bytes += copied + self.footer.key_values().len();
+        if self.crs_bytes > MAX_CRS_BYTES {
+            return Err(over_limit!(
+                self.crs_bytes,
+                MAX_CRS_BYTES,
+                "The geometry columns have at least {} bytes of coordinate systems, and the limit is {}. Split the file."
+            ));
+        }
         Ok(())
     }
 
@@ -210,7 +232,6 @@ impl Builder<'_> {
             layout,
             data_type,
             is_ordered,
-            holds_durations: self.footer.writer.stores_durations_as_times(),
             max_repetition: levels.repetition,
             max_definition: levels.definition,
         };

@@ -1,6 +1,7 @@
 //! From physical values to those of the output type. Most types need nothing.
 
 mod decimal;
+mod magnitude;
 mod number;
 
 use crate::buffer::{Bitmap, Layout, Values};
@@ -13,14 +14,10 @@ use decimal::{Decimals, Target};
 #[derive(Clone, Copy)]
 enum Conversion {
     None,
-    /// The values stay, but must lie within a day.
-    CheckTime(TimeUnit),
     Discard,
     PackBooleans,
     Narrow,
-    Int64ToFloat {
-        is_signed: bool,
-    },
+    Int64ToFloat { is_signed: bool },
     Int96(TimeUnit),
     Decimal(Decimals),
     AddOffsets,
@@ -52,7 +49,6 @@ impl Converter {
             (_, &DataType::Timestamp { unit, .. }) if leaf.physical == PhysicalType::Int96 => {
                 Conversion::Int96(unit)
             }
-            (_, &DataType::Time(unit)) if !leaf.holds_durations => Conversion::CheckTime(unit),
             (_, DataType::Utf8) if leaf.layout != Layout::Variable => Conversion::AddOffsets,
             _ => Conversion::None,
         };
@@ -65,7 +61,6 @@ impl Converter {
         self.packed.clear();
         match self.conversion {
             Conversion::None | Conversion::Discard => Ok(()),
-            Conversion::CheckTime(unit) => number::check_times(values, unit),
             Conversion::PackBooleans => self.packed.push_flags(values.data()),
             Conversion::Narrow => number::narrow(values, out),
             Conversion::Int64ToFloat { is_signed } => {
@@ -81,7 +76,7 @@ impl Converter {
     pub(super) fn spread(&mut self, values: &mut Values, validity: &Bitmap) -> Result<()> {
         match self.conversion {
             Conversion::Discard => Ok(()),
-            Conversion::None | Conversion::CheckTime(_) => values.spread(validity),
+            Conversion::None => values.spread(validity),
             Conversion::PackBooleans => {
                 self.packed.spread(validity).map(|spread| self.packed = spread)
             }
@@ -94,7 +89,7 @@ impl Converter {
         let values = match self.conversion {
             Conversion::Discard => return,
             Conversion::PackBooleans => return buffers.push(self.packed.bytes()),
-            Conversion::None | Conversion::CheckTime(_) => values,
+            Conversion::None => values,
             _ => &self.converted,
         };
         if values.layout() == Layout::Variable {

@@ -1,5 +1,7 @@
+//! Integers whose output type has another width or is a float, and INT96 timestamps.
+
 use crate::buffer::{Layout, Values};
-use crate::error::{Result, ensure, fault};
+use crate::error::{Result, fault};
 use crate::format::{TimeUnit, int96};
 use bytemuck::cast_slice_mut;
 
@@ -45,17 +47,5 @@ pub fn int96_to_timestamp(values: &Values, unit: TimeUnit, out: &mut Values) -> 
             fault!(OutOfRange, "An INT96 timestamp does not fit 64 bits in this unit. Choose a coarser one with int96.")
         })?;
     }
-    Ok(())
-}
-
-/// 24:00:00 passes, because it is a time in DuckDB and PostgreSQL.
-pub fn check_times(values: &Values, unit: TimeUnit) -> Result<()> {
-    let latest = match values.layout() {
-        Layout::Fixed(4) => {
-            values.data().typed::<u32>().iter().fold(0, |latest, &time| time.max(latest)).into()
-        }
-        _ => values.data().typed::<u64>().iter().fold(0, |latest, &time| time.max(latest)),
-    };
-    ensure!(latest <= unit.per_day() as u64, "A time of day lies outside the day.");
     Ok(())
 }
