@@ -4,7 +4,7 @@ import type { Bytes, WasmSource } from '../base/types.js'
 import type { Glue } from './bindings.js'
 import { compileEmbedded, compileModule } from './compile.js'
 import { explainLoadFailure, explainRefusal } from './failure.js'
-import { Runtime } from './runtime.js'
+import { Runtime, type RuntimeRef } from './runtime.js'
 
 /** A .wasm file and the glue generated with it. */
 export interface Build {
@@ -18,7 +18,7 @@ export interface Build {
 export class Engine {
   readonly #build: Build
   #module: WebAssembly.Module | undefined
-  #runtime: Runtime | undefined
+  #runtime: RuntimeRef | undefined
   #loading: { wasm: WasmSource | undefined; done: Promise<void> } | undefined
 
   constructor(build: Build) {
@@ -39,12 +39,12 @@ export class Engine {
     return done
   }
 
-  /** The live instance; after a trap, a new one. */
+  /** The live instance, or a new one if that has trapped or been dropped. */
   runtime(): Runtime {
-    if (this.#runtime?.alive) return this.#runtime
     try {
-      this.#runtime = Runtime.start(this.module(), this.#build.createGlue())
-      return this.#runtime
+      const runtime = this.#runtime?.get() ?? Runtime.start(this.module(), this.#build.createGlue())
+      this.#runtime = runtime.ref
+      return runtime
     } catch (cause) {
       throw explainLoadFailure(cause)
     }
@@ -85,7 +85,7 @@ export class Engine {
     const instance = await WebAssembly.instantiate(module, glue.imports)
     // Any module instantiates if it imports nothing; the wrong one would only fail later.
     if (!('footer_new' in instance.exports)) throw new Error("it is not marquetry's module")
-    this.#runtime = new Runtime(glue.bind(instance))
+    this.#runtime = new Runtime(glue, instance).ref
     this.#module = module
   }
 

@@ -1,21 +1,67 @@
 import { describeCause, quote } from '../base/describe.js'
 import { ParquetError } from '../base/error.js'
-import type { Bindings, Glue, WasmFailure } from './bindings.js'
+import type { Bindings, Glue, WasmFailure, WasmFooter } from './bindings.js'
+
+/** Wasm memory never shrinks, so an instance that has grown past this is dropped once it is idle. */
+const LARGE_BYTES = 64 * 2 ** 20
+/** Long enough that a loop of reads keeps its instance, and need not grow a new one each time. */
+const IDLE_MILLISECONDS = 1000
+
+/**
+ * How the engine and open files refer to an instance. It turns weak when the instance is large and
+ * idle, so that only unfinished scans keep it from being collected.
+ */
+export class RuntimeRef {
+  readonly #weak: WeakRef<Runtime>
+  #strong: Runtime | undefined
+  #timer: ReturnType<typeof setTimeout> | undefined
+
+  constructor(runtime: Runtime) {
+    this.#weak = new WeakRef(runtime)
+    this.#strong = runtime
+  }
+
+  /** Nothing if the instance has been collected, or has trapped. */
+  get(): Runtime | undefined {
+    const runtime = this.#strong ?? this.#weak.deref()
+    return runtime?.alive ? runtime : undefined
+  }
+
+  weakenWhenIdle(): void {
+    this.#strong = this.get()
+    clearTimeout(this.#timer)
+    this.#timer = setTimeout(() => {
+      this.#strong = undefined
+    }, IDLE_MILLISECONDS)
+    // A browser's timer is a number.
+    this.#timer.unref?.()
+  }
+}
 
 /** One wasm instance. After a trap its state is unknown, so nothing calls into it again. */
 export class Runtime {
   readonly bindings: Bindings
+  readonly ref: RuntimeRef = new RuntimeRef(this)
+  /** By owner. They are kept here because each of them keeps the whole instance alive. */
+  readonly footers = new WeakMap<object, WasmFooter>()
   alive = true
   #trap: unknown
   #bytes: Uint8Array = new Uint8Array()
   #words: Uint32Array = new Uint32Array()
 
-  constructor(bindings: Bindings) {
-    this.bindings = bindings
+  constructor(glue: Glue, instance: WebAssembly.Instance) {
+    // wasm-bindgen's finalizers call its `free` exports directly, so the guard has to be in those.
+    const exports = { ...instance.exports }
+    for (const [name, free] of Object.entries(exports)) {
+      if (!/^__wbg_\w+_free$/.test(name)) continue
+      exports[name] = (...args: unknown[]) =>
+        this.free({ free: () => (free as (...args: unknown[]) => void)(...args) })
+    }
+    this.bindings = glue.bind({ exports })
   }
 
   static start(module: WebAssembly.Module, glue: Glue): Runtime {
-    return new Runtime(glue.bind(new WebAssembly.Instance(module, glue.imports)))
+    return new Runtime(glue, new WebAssembly.Instance(module, glue.imports))
   }
 
   /** All of wasm memory. Growth empties a view, so keep none across a call into wasm. */
@@ -41,6 +87,8 @@ export class Runtime {
       this.alive = false
       this.#trap = thrown
       throw this.#trapError()
+    } finally {
+      if (this.bytes().length > LARGE_BYTES) this.ref.weakenWhenIdle()
     }
   }
 

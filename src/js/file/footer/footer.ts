@@ -3,18 +3,18 @@ import { ParquetError } from '../../base/error.js'
 import type { ColumnChunk, Metadata, SchemaField } from '../../base/types.js'
 import type { WasmFooter, WasmLimits, WasmScan, WasmScanOptions } from '../../engine/bindings.js'
 import type { Engine } from '../../engine/engine.js'
-import type { Runtime } from '../../engine/runtime.js'
+import type { Runtime, RuntimeRef } from '../../engine/runtime.js'
 import { ColumnTree, toPublicField } from './columns.js'
 import { decodeBound } from './keys.js'
 import type { StoredFooter } from './locate.js'
 
-/** A footer parsed in wasm. It keeps the bytes, to parse them again in a new instance after a trap. */
+/** A footer parsed in wasm. It keeps the bytes, to parse them again if its instance traps or is dropped. */
 export class Footer {
   readonly #engine: Pick<Engine, 'runtime'>
   readonly #limits: WasmLimits
   readonly #start: number | undefined
   #bytes: Uint8Array
-  #parsed: { runtime: Runtime; footer: WasmFooter } | undefined
+  #parsedIn: RuntimeRef | undefined
   #detached = false
   #rowGroups: Metadata['rowGroups'] | undefined
   #rowGroupCount: number | undefined
@@ -91,8 +91,9 @@ export class Footer {
   }
 
   free(): void {
-    this.#parsed?.runtime.free(this.#parsed.footer)
-    this.#parsed = undefined
+    const parsed = this.#parsed()
+    parsed?.runtime.free(parsed.footer)
+    this.#parsedIn = undefined
   }
 
   /** Lets go of wasm memory and of the file's buffer. Each later call parses the footer anew. */
@@ -104,7 +105,7 @@ export class Footer {
   }
 
   #use<T>(work: (footer: WasmFooter, runtime: Runtime) => T): T {
-    const { runtime, footer } = this.#parsed?.runtime.alive ? this.#parsed : this.#parse()
+    const { runtime, footer } = this.#parsed() ?? this.#parse()
     try {
       return runtime.guard(() => work(footer, runtime))
     } finally {
@@ -122,13 +123,19 @@ export class Footer {
     return this.#bytes
   }
 
+  #parsed(): { runtime: Runtime; footer: WasmFooter } | undefined {
+    const runtime = this.#parsedIn?.get()
+    return runtime && { runtime, footer: runtime.footers.get(this) as WasmFooter }
+  }
+
   #parse(): { runtime: Runtime; footer: WasmFooter } {
     const bytes = this.#ownBytes()
     const runtime = this.#engine.runtime()
     const footer = runtime.guard(
       () => new runtime.bindings.Footer(bytes, this.#start, this.#limits),
     )
-    this.#parsed = { runtime, footer }
-    return this.#parsed
+    runtime.footers.set(this, footer)
+    this.#parsedIn = runtime.ref
+    return { runtime, footer }
   }
 }

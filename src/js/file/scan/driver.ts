@@ -9,21 +9,21 @@ export interface Producer {
    * or `shouldYield` says so (undefined).
    */
   run(shouldYield: () => boolean): boolean | Promise<void> | undefined
-  /** What it holds. This must not lead back to the sink, or a dropped read is never collected. */
+  /** Closed when the read ends or is collected. So it must not refer to the sink, which would keep the read alive. */
   readonly resources: { close(): void }
 }
 
-/** Ends the reads that their users drop half-way, which a cache or a worker would keep. */
+/** Releases the cached ranges and the workers' jobs of reads that are dropped unfinished. */
 const dropped = new FinalizationRegistry<() => void>((release) => release())
 
 /** Runs a producer as a user's read: in turns, with progress, and until an abort. */
 export class Driver {
-  readonly #producer: Producer
+  /** Unset once closed, so that a finished stream does not keep its wasm instance alive. */
+  #producer: Producer | undefined
   readonly #meter: ProgressMeter
   readonly #signal: AbortSignal | undefined
   readonly #release: () => void
   #shouldYield = isTurnOver
-  #closed = false
 
   constructor(producer: Producer, meter: ProgressMeter, signal: AbortSignal | undefined) {
     this.#producer = producer
@@ -56,15 +56,14 @@ export class Driver {
   }
 
   close(): void {
-    if (this.#closed) return
-    this.#closed = true
+    this.#producer = undefined
     dropped.unregister(this)
     this.#release()
   }
 
   /** Gives a promise if it must be called again after that. */
   #attempt(): boolean | Promise<void> {
-    if (this.#closed) return false
+    if (!this.#producer) return false
     try {
       throwIfAborted(this.#signal)
       const outcome = this.#producer.run(this.#shouldYield) ?? nextTurn()
@@ -85,7 +84,7 @@ export class Driver {
       try {
         await raceAbort(outcome, this.#signal)
       } catch (error) {
-        if (this.#closed) return false
+        if (!this.#producer) return false
         this.close()
         throw error
       }
@@ -93,19 +92,17 @@ export class Driver {
   }
 }
 
-/** Apart from the driver, so that neither the signal nor the registry keeps that alive. */
+/** Not a method, or the signal and the registry would keep the driver alive through `this`. */
 function releaseOnAbort(
-  resources: Producer['resources'],
+  resources: Producer['resources'] | undefined,
   signal: AbortSignal | undefined,
 ): () => void {
-  let isReleased = false
   const release = (): void => {
-    if (isReleased) return
-    isReleased = true
     unsubscribe()
-    resources.close()
+    resources?.close()
+    resources = undefined
   }
-  // An abort can come in the middle of a step.
+  // Deferred, because an abort can come in the middle of a step.
   const unsubscribe = onAbort(signal, () => queueMicrotask(release))
   return release
 }
