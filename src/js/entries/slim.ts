@@ -1,39 +1,18 @@
-import type {
-  Bytes,
-  Limits,
-  OpenOptions,
-  ParquetFile,
-  ReadOptions,
-  Source,
-  WasmSource,
-} from '../base/types.js'
+// The main entry's functions over the slim module. Their types bring their documentation along.
+
 import { slimEngine } from '../engine/slim.js'
 import { openFile, readFile, readFileSync } from '../file/open.js'
+import type * as main from './index.js'
 
 export * from './common.js'
 
-/** Reads a Parquet file as one Arrow IPC stream, ready for `tableFromIPC`. */
-export function readParquet(source: Source, options?: OpenOptions & ReadOptions): Promise<Bytes> {
-  return readFile(slimEngine, source, options)
-}
+export const readParquet: typeof main.readParquet = (source, options) =>
+  readFile(slimEngine, source, options)
 
-/**
- * `readParquet` without waiting, for bytes, a path in Node, or a Blob inside a worker.
- * A browser needs `await init()` first.
- */
-export function readParquetSync(
-  source: Source,
-  options?: ReadOptions & { limits?: Limits | undefined },
-): Bytes {
-  return readFileSync(slimEngine, source, options)
-}
+export const readParquetSync: typeof main.readParquetSync = (source, options) =>
+  readFileSync(slimEngine, source, options)
 
-/** Reads a file's footer, for its schema and metadata and for any number of reads. */
-export function openParquet(source: Source, options?: OpenOptions): Promise<ParquetFile> {
-  return openFile(slimEngine, source, options)
-}
+export const openParquet: typeof main.openParquet = (source, options) =>
+  openFile(slimEngine, source, options)
 
-/** Optional: loads the WebAssembly module early, or from elsewhere. */
-export function init(wasm?: WasmSource): Promise<void> {
-  return slimEngine.load(wasm)
-}
+export const init: typeof main.init = (wasm) => slimEngine.load(wasm)

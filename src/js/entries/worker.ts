@@ -2,11 +2,10 @@ import { checkOptions, expect } from '../base/check.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions, Source } from '../base/types.js'
 import { fullEngine } from '../engine/full.js'
 import { OpenFile } from '../file/file.js'
-import { openTable, readOnce } from '../file/open.js'
+import { openContext, readOnce } from '../file/open.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES } from '../file/options.js'
-import type { Table } from '../file/scan/start.js'
-import { defaultWorkers } from '../workers/pool.js'
-import type { Crew } from '../workers/schedule.js'
+import type { FileContext } from '../file/scan/start.js'
+import { defaultWorkers, forgetFile, registerFile } from '../workers/pool.js'
 import { startOnWorkers } from '../workers/start.js'
 
 export { ParquetError } from '../base/error.js'
@@ -47,13 +46,19 @@ export async function openParquet(
 async function openForWorkers(
   source: Source,
   options: OpenOptions & WorkerOptions,
-): Promise<Table> {
-  const table = await openTable(fullEngine, source, options)
-  const { footer, input, limits } = table
-  const crew: Crew = {
+): Promise<FileContext> {
+  const context = await openContext(fullEngine, source, options)
+  const { footer, input, limits } = context
+  const file = registerFile({
     workers: options.workers ?? defaultWorkers(),
     module: () => fullEngine.module(),
     share: () => ({ ...footer.copy(), byteLength: input.byteLength, limits }),
+  })
+  return {
+    ...context,
+    executor: {
+      start: (...read) => startOnWorkers(file, ...read),
+      close: () => forgetFile(file.id),
+    },
   }
-  return { ...table, delegate: (...read) => startOnWorkers(crew, ...read) }
 }

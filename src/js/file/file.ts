@@ -13,7 +13,7 @@ import type {
 import { COUNT_RULES, READ_RULES } from './options.js'
 import type { Driver } from './scan/driver.js'
 import type { Sink } from './scan/sink.js'
-import { startScan, type Table } from './scan/start.js'
+import { type FileContext, startScan } from './scan/start.js'
 import { BatchIterator } from './sinks/batches.js'
 import { streamMessages } from './sinks/stream.js'
 import { countRows, explainRead } from './sinks/summaries.js'
@@ -24,18 +24,18 @@ const dispose: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.disp
 
 export class OpenFile implements ParquetFile {
   readonly numRows: number
-  readonly #footer: Table['footer']
+  readonly #footer: FileContext['footer']
   readonly #source: Pick<Metadata, 'byteLength' | 'downloaded'> = {}
-  #table: Table | undefined
+  #context: FileContext | undefined
   #metadata: Metadata | undefined
 
-  constructor(table: Table) {
-    this.#table = table
-    this.#footer = table.footer
-    const { byteLength, isDownloaded } = table.input
+  constructor(context: FileContext) {
+    this.#context = context
+    this.#footer = context.footer
+    const { byteLength, isDownloaded } = context.input
     if (byteLength !== undefined) this.#source.byteLength = byteLength
     if (isDownloaded) this.#source.downloaded = true
-    this.numRows = table.footer.numRows()
+    this.numRows = context.footer.numRows()
   }
 
   get schema(): SchemaField[] {
@@ -74,8 +74,9 @@ export class OpenFile implements ParquetFile {
   }
 
   close(): void {
-    if (!this.#table) return
-    this.#table = undefined
+    if (!this.#context) return
+    this.#context.executor?.close()
+    this.#context = undefined
     this.#footer.detach()
   }
 
@@ -83,8 +84,8 @@ export class OpenFile implements ParquetFile {
     this.close()
   }
 
-  #open(): Table {
-    if (this.#table) return this.#table
+  #open(): FileContext {
+    if (this.#context) return this.#context
     throw new ParquetError(
       'INVALID_OPTION',
       'The file is closed. Open it again with openParquet().',

@@ -10,7 +10,7 @@ import { OpenFile } from './file.js'
 import { Footer } from './footer/footer.js'
 import { fetchFooter, fetchFooterSync } from './footer/locate.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES, SYNC_RULES } from './options.js'
-import type { Table } from './scan/start.js'
+import type { FileContext } from './scan/start.js'
 import { readWhole, readWholeSync } from './sinks/whole.js'
 
 export async function openFile(
@@ -18,20 +18,21 @@ export async function openFile(
   source: unknown,
   given: unknown,
 ): Promise<ParquetFile> {
-  const table = await openTable(engine, source, checkOptions<OpenOptions>(given, OPEN_RULES))
-  return new OpenFile({ ...table, traffic: undefined })
+  const context = await openContext(engine, source, checkOptions<OpenOptions>(given, OPEN_RULES))
+  return new OpenFile({ ...context, traffic: undefined })
 }
 
 export async function readFile(engine: Engine, source: unknown, given: unknown): Promise<Bytes> {
   const options = checkOptions<OpenOptions & ReadOptions>(given, OPEN_AND_READ_RULES)
-  return readOnce(await openTable(engine, source, options), options)
+  return readOnce(await openContext(engine, source, options), options)
 }
 
-export async function readOnce(table: Table, options: ReadOptions): Promise<Bytes> {
+export async function readOnce(context: FileContext, options: ReadOptions): Promise<Bytes> {
   try {
-    return await readWhole(table, options)
+    return await readWhole(context, options)
   } finally {
-    table.footer.free()
+    context.footer.free()
+    context.executor?.close()
   }
 }
 
@@ -54,11 +55,11 @@ export function readFileSync(engine: Engine, source: unknown, given: unknown): B
   }
 }
 
-export async function openTable(
+export async function openContext(
   engine: Engine,
   source: unknown,
   options: OpenOptions,
-): Promise<Table> {
+): Promise<FileContext> {
   const { signal } = options
   const limits = resolveLimits(options.limits)
   throwIfAborted(signal)
@@ -75,7 +76,7 @@ export async function openTable(
   footer.numRows()
   const cache = input.isSlow ? new RangeCache(input, options.concurrency) : undefined
   const { tail, bytes, start } = stored
-  // What came before the footer: often the page index, or all of a small file.
+  // The bytes fetched before the footer's start: often the page index, or all of a small file.
   const spare = tail.subarray(0, bytes.byteOffset - tail.byteOffset)
   if (start !== undefined && spare.length > 0) cache?.keepTail(start - spare.length, spare)
   return {

@@ -1,12 +1,67 @@
+// The calling thread's side of a job: a part that runs in a worker, and asks here for its bytes.
+
 import { platform } from '#platform'
 import { allocateBytes } from '../base/bytes.js'
 import type { Bytes } from '../base/types.js'
-import type { Table } from '../file/scan/start.js'
-import { type Caller, type Range, readCounted } from '../source/input.js'
+import type { Part } from '../file/parts/join.js'
+import type { FileContext } from '../file/scan/start.js'
+import { type Caller, type Range, readCounted, type Traffic } from '../source/input.js'
+import { chooseWorker, type PooledFile } from './pool.js'
+import { type JobSpec, type RangeRequest, unpackError } from './protocol.js'
+
+export function createJob(
+  file: PooledFile,
+  context: FileContext & { traffic: Traffic },
+  spec: Omit<JobSpec, 'credit'>,
+): Part {
+  return (credit, listener) => {
+    const worker = chooseWorker(file)
+    const ending = new AbortController()
+    /** By range. They stay on this thread, since cloning would lose their class and cause. */
+    const sourceErrors = new Map<number, unknown>()
+
+    const serve = async ({ rangeId, isIndex, start, end }: RangeRequest): Promise<void> => {
+      const caller = { signal: ending.signal, traffic: context.traffic, isIndex }
+      // A failure does not end the job: the range may be a prefetch, with good batches before it.
+      const bytes = await copyRange(context, { start, end }, caller).catch((error: unknown) => {
+        sourceErrors.set(rangeId, error)
+        return undefined
+      })
+      worker.send({ type: 'range', jobId, rangeId, bytes })
+      listener.progress()
+    }
+    const end = (failure?: { error: unknown }): void => {
+      ending.abort()
+      listener.end(failure)
+    }
+    const jobId = worker.start(
+      file,
+      { ...spec, credit },
+      {
+        receive(message) {
+          if (message.type === 'read') serve(message)
+          else if (message.type !== 'end') listener.output(message)
+          else if (message.error) end({ error: unpackError(message.error) })
+          else if (message.failedRange === undefined) end()
+          else end({ error: sourceErrors.get(message.failedRange) })
+        },
+        fail: (error) => end({ error }),
+      },
+    )
+    return {
+      addCredit: (bytes) => worker.send({ type: 'credit', jobId, bytes }),
+      cancel() {
+        worker.send({ type: 'cancel', jobId })
+        ending.abort()
+      },
+      awaited: (wait) => worker.keepProcessAlive(wait),
+    }
+  }
+}
 
 /** A range on a buffer of its own, which can be transferred without harm to the user's. */
-export async function copyRange(
-  { input, cache }: Table,
+async function copyRange(
+  { input, cache }: FileContext,
   range: Range,
   caller: Caller,
 ): Promise<Bytes> {

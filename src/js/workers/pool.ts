@@ -1,29 +1,39 @@
 // The workers, which all files share. They start when a job needs one, and end when idle.
 
-import type { ParquetError } from '../base/error.js'
+import { describeCause } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
 import { builtin, hasBuiltins } from '../base/platform/builtins.js'
-import { crashed, failedToStart } from './failure.js'
-import { startNodeThread } from './node-thread.js'
-import type { FromJob, FromWorker, JobOrder, SharedFile, Thread, ToWorker } from './protocol.js'
-import { startWebThread } from './web-thread.js'
+import {
+  crashError,
+  type FromJob,
+  type FromWorker,
+  type JobSpec,
+  type SharedFile,
+  type ToJob,
+} from './protocol.js'
+import { startThread, type Thread } from './thread.js'
 
 /** Long enough to serve a user's next click. Wasm memory goes back only when a worker ends. */
 const IDLE_MILLISECONDS = 5000
-/** Each has a parsed footer in the worker's memory. */
-const KNOWN_FILES = 4
 const MOST_DEFAULT_WORKERS = 4
 
-export interface JobListener {
+interface JobListener {
   receive(message: FromJob): void
   fail(error: ParquetError): void
 }
 
-/** A file as workers are told of it. `share` is called once for each worker that needs it. */
-export interface FileHandle {
+/** An open file. A worker parses its footer once, and keeps it until it is closed or collected. */
+export interface PooledFile {
+  id: number
+  /** The most workers that its reads use. */
+  workers: number
+  module(): WebAssembly.Module
+  /** Copies what a worker needs to know of it. */
   share(): SharedFile
 }
 
-const members: Member[] = []
+const pool: PoolWorker[] = []
+const collectedFiles = new FinalizationRegistry(forgetFile)
 let nextId = 0
 
 export function defaultWorkers(): number {
@@ -33,85 +43,90 @@ export function defaultWorkers(): number {
   return Math.min(MOST_DEFAULT_WORKERS, Math.ceil((cores || 1) * 0.75))
 }
 
-/** The least busy of the first `workers` workers, or a new one if all of those have a job. */
-export function chooseWorker(workers: number, module: WebAssembly.Module): Member {
-  const allowed = members.slice(0, workers)
-  const idlest = allowed.reduce<Member | undefined>(
-    (best, next) => (best && best.load <= next.load ? best : next),
-    undefined,
-  )
-  return idlest && (idlest.load === 0 || allowed.length === workers) ? idlest : new Member(module)
+export function registerFile(description: Omit<PooledFile, 'id'>): PooledFile {
+  const file = { ...description, id: nextId++ }
+  collectedFiles.register(file, file.id)
+  return file
 }
 
-export class Member {
+export function forgetFile(fileId: number): void {
+  for (const worker of pool) worker.forget(fileId)
+}
+
+/** The least busy of the workers that the file may use, or a new one if all are busy and it may. */
+export function chooseWorker(file: PooledFile): PoolWorker {
+  const allowed = pool.slice(0, file.workers)
+  const [best] = allowed.sort((a, b) => a.jobCount - b.jobCount)
+  return best && (best.jobCount === 0 || allowed.length === file.workers)
+    ? best
+    : new PoolWorker(file.module())
+}
+
+class PoolWorker {
   readonly #thread: Thread
-  readonly #jobs = new Map<number, JobListener>()
-  /** Oldest first. The handle is weak, so that an idle worker keeps no file's bytes alive. */
-  readonly #files: { id: number; handle: WeakRef<FileHandle> }[] = []
+  /** A cancelled job has no listener, but keeps the worker busy until it reports its end. */
+  readonly #jobs = new Map<number, JobListener | undefined>()
+  readonly #fileIds = new Set<number>()
   #idleTimer: ReturnType<typeof setTimeout> | undefined
-  #holders = 0
+  #waitCount = 0
   #isLoaded = false
 
   constructor(module: WebAssembly.Module) {
     let thread: Thread | undefined
     try {
-      thread = (hasBuiltins ? startNodeThread : startWebThread)({
-        receive: (message) => this.#receive(message),
-        die: (cause) => this.#end(this.#isLoaded ? crashed(cause) : failedToStart(cause)),
-      })
+      thread = startThread(
+        (message) => this.#receive(message),
+        (cause) => this.#end(this.#isLoaded ? crashError(cause) : startError(cause)),
+      )
       thread.postMessage({ type: 'load', module }, [])
     } catch (cause) {
       thread?.terminate()
-      throw failedToStart(cause)
+      throw startError(cause)
     }
     this.#thread = thread
-    members.push(this)
+    pool.push(this)
     // Its first job may fail to start.
     this.#endWhenIdle()
   }
 
-  get load(): number {
+  get jobCount(): number {
     return this.#jobs.size
   }
 
   /** Returns the job's id. */
-  start(file: FileHandle, order: JobOrder, listener: JobListener): number {
-    const fileId = this.#introduce(file)
+  start(file: PooledFile, spec: JobSpec, listener: JobListener): number {
+    const fileId = file.id
+    if (!this.#fileIds.has(fileId)) {
+      const shared = file.share()
+      this.#thread.postMessage({ type: 'open', fileId, file: shared }, [
+        shared.footer.buffer as ArrayBuffer,
+      ])
+      this.#fileIds.add(fileId)
+    }
     const jobId = nextId++
+    this.#thread.postMessage({ type: 'start', jobId, fileId, ...spec }, [])
     clearTimeout(this.#idleTimer)
     this.#jobs.set(jobId, listener)
-    this.#thread.postMessage({ type: 'start', jobId, fileId, ...order }, [])
     return jobId
   }
 
-  /** Does nothing once the job has ended. */
-  send(message: Extract<ToWorker, { type: 'credit' | 'cancel' | 'range' }>): void {
-    if (!this.#jobs.has(message.jobId)) return
-    this.#thread.postMessage(message, message.type === 'range' ? [message.bytes.buffer] : [])
-    if (message.type === 'cancel') this.#remove(message.jobId)
+  /** Does nothing once the job has ended or been cancelled. */
+  send(message: ToJob): void {
+    if (!this.#jobs.get(message.jobId)) return
+    const transfer = message.type === 'range' && message.bytes ? [message.bytes.buffer] : []
+    this.#thread.postMessage(message, transfer)
+    if (message.type === 'cancel') this.#jobs.set(message.jobId, undefined)
   }
 
-  /** Keeps the process alive until `wait` settles. A read that nobody awaits does not. */
-  holdDuring(wait: Promise<void>): Promise<void> {
-    if (this.#holders++ === 0) this.#thread.hold(true)
-    return wait.finally(() => {
-      if (--this.#holders === 0) this.#thread.hold(false)
-    })
+  forget(fileId: number): void {
+    if (this.#fileIds.delete(fileId)) this.#thread.postMessage({ type: 'forget', fileId }, [])
   }
 
-  #introduce(handle: FileHandle): number {
-    const known = this.#files.find((file) => file.handle.deref() === handle)
-    if (known) return known.id
-    const file = handle.share()
-    const id = nextId++
-    this.#thread.postMessage({ type: 'open', fileId: id, file }, [
-      file.footer.buffer as ArrayBuffer,
-    ])
-    this.#files.push({ id, handle: new WeakRef(handle) })
-    for (const { id: fileId } of this.#files.splice(0, this.#files.length - KNOWN_FILES)) {
-      this.#thread.postMessage({ type: 'forget', fileId }, [])
-    }
-    return id
+  /** Only until `wait` settles, so that a read which nobody awaits lets the process exit. */
+  async keepProcessAlive(wait: Promise<void>): Promise<void> {
+    if (this.#waitCount++ === 0) this.#thread.ref?.()
+    await wait
+    if (--this.#waitCount === 0) this.#thread.unref?.()
   }
 
   #receive(message: FromWorker): void {
@@ -120,29 +135,33 @@ export class Member {
       return
     }
     const listener = this.#jobs.get(message.jobId)
-    if (listener && message.type === 'end') this.#remove(message.jobId)
+    if (message.type === 'end' && this.#jobs.delete(message.jobId)) this.#endWhenIdle()
     listener?.receive(message)
   }
 
-  #remove(jobId: number): void {
-    this.#jobs.delete(jobId)
-    if (this.#jobs.size === 0) this.#endWhenIdle()
-  }
-
   #endWhenIdle(): void {
+    if (this.#jobs.size > 0) return
     this.#idleTimer = setTimeout(() => this.#end(), IDLE_MILLISECONDS)
     // A browser's timer is a number.
     this.#idleTimer.unref?.()
   }
 
   #end(error?: ParquetError): void {
-    const place = members.indexOf(this)
+    const place = pool.indexOf(this)
     if (place < 0) return
-    members.splice(place, 1)
+    pool.splice(place, 1)
     clearTimeout(this.#idleTimer)
     this.#thread.terminate()
     const listeners = [...this.#jobs.values()]
     this.#jobs.clear()
-    if (error) for (const listener of listeners) listener.fail(error)
+    if (error) for (const listener of listeners) listener?.fail(error)
   }
+}
+
+function startError(cause: unknown): ParquetError {
+  return new ParquetError(
+    'INIT',
+    `Could not start a worker (${describeCause(cause)}). Deploy the package's dist/worker-thread.js beside your bundle, on the page's origin, and allow it in worker-src of any Content Security Policy.`,
+    { cause },
+  )
 }

@@ -2,10 +2,12 @@
 // The caller does all I/O, so that one cache, one check of the file's version and the user's own
 // fetch or ByteSource serve every worker.
 
-import type { ErrorCode, ErrorDetails } from '../base/error.js'
+import { describeCause } from '../base/describe.js'
+import { type ErrorCode, type ErrorDetails, ParquetError } from '../base/error.js'
 import type { ResolvedLimits } from '../base/limits.js'
 import type { Bytes } from '../base/types.js'
 import type { WasmReadOptions } from '../engine/bindings.js'
+import type { Output } from '../file/parts/join.js'
 import type { Range } from '../source/input.js'
 
 export interface SharedFile {
@@ -15,10 +17,10 @@ export interface SharedFile {
   limits: ResolvedLimits
 }
 
-export interface JobOrder {
+export interface JobSpec {
   options: WasmReadOptions
   kind: 'batches' | 'whole'
-  /** Bytes of messages that it may send before any has been used. */
+  /** Bytes of messages that it may send before it must wait for more credit. */
   credit: number
 }
 
@@ -26,41 +28,53 @@ export type ToWorker =
   | { type: 'load'; module: WebAssembly.Module }
   | { type: 'open'; fileId: number; file: SharedFile }
   | { type: 'forget'; fileId: number }
-  | ({ type: 'start'; jobId: number; fileId: number } & JobOrder)
+  | ({ type: 'start'; jobId: number; fileId: number } & JobSpec)
+  | ToJob
+
+export type ToJob =
   | { type: 'credit'; jobId: number; bytes: number }
   | { type: 'cancel'; jobId: number }
-  | { type: 'range'; jobId: number; rangeId: number; bytes: Bytes }
+  /** Without bytes if the source failed. */
+  | { type: 'range'; jobId: number; rangeId: number; bytes: Bytes | undefined }
 
-export type Output =
-  | { type: 'dictionary'; index: number; bytes: Bytes }
-  | { type: 'batch'; rows: number; bytes: Bytes }
+export interface RangeRequest extends Range {
+  type: 'read'
+  rangeId: number
+  isIndex: boolean
+}
 
+/** Every job sends one `end`, even a cancelled one. `failedRange` is the id of a range it lacked. */
 export type FromJob =
-  | Output
-  | ({ type: 'read'; rangeId: number; isIndex: boolean } & Range)
-  | { type: 'end'; failure?: Failure }
+  Output | RangeRequest | { type: 'end'; error?: PackedError; failedRange?: number }
 
 export type FromWorker = { type: 'loaded' } | (FromJob & { jobId: number })
 
-/** A `ParquetError`, which cloning would turn into a plain `Error`. */
-export interface Failure extends ErrorDetails {
-  code: ErrorCode
-  message: string
-}
-
-/** One end of the line. Bytes are transferred, never copied. */
 export interface Port<Sent> {
   postMessage(message: Sent, transfer: ArrayBuffer[]): void
 }
 
-/** A worker, as its platform starts it. */
-export interface Thread extends Port<ToWorker> {
-  /** Whether it keeps the process alive. At first it does not. */
-  hold(isHeld: boolean): void
-  terminate(): void
+/** A `ParquetError`, which cloning would turn into a plain `Error`. */
+interface PackedError extends ErrorDetails {
+  code: ErrorCode
+  message: string
 }
 
-export interface ThreadListener {
-  receive(message: FromWorker): void
-  die(cause: unknown): void
+export function packError(thrown: unknown): PackedError {
+  const error = thrown instanceof ParquetError ? thrown : crashError(thrown)
+  // Not every engine can clone an error, so the cause goes as text.
+  const cause = 'cause' in error ? { cause: describeCause(error.cause) } : {}
+  return { ...error, ...cause, message: error.message }
+}
+
+export function unpackError({ code, message, ...details }: PackedError): ParquetError {
+  const cause = 'cause' in details ? { cause: new Error(String(details.cause)) } : {}
+  return new ParquetError(code, message, { ...details, ...cause })
+}
+
+export function crashError(cause: unknown): ParquetError {
+  return new ParquetError(
+    'INTERNAL',
+    `A worker died (${describeCause(cause)}). The next read starts a new one.`,
+    { cause },
+  )
 }

@@ -1,14 +1,24 @@
 // The inside of a worker. Each job is an ordinary scan whose source is the calling thread.
 
+import { ParquetError } from '../base/error.js'
 import { createGlue } from '../engine/generated/glue.js'
 import { Runtime } from '../engine/runtime.js'
 import { Footer } from '../file/footer/footer.js'
+import type { Output } from '../file/parts/join.js'
 import type { Driver } from '../file/scan/driver.js'
 import { startTranslated } from '../file/scan/start.js'
 import { RangeCache } from '../source/cache.js'
 import type { Input } from '../source/input.js'
-import { packFailure } from './failure.js'
-import type { FromJob, FromWorker, JobOrder, Port, SharedFile, ToWorker } from './protocol.js'
+import {
+  type FromJob,
+  type FromWorker,
+  type JobSpec,
+  type Port,
+  packError,
+  type SharedFile,
+  type ToJob,
+  type ToWorker,
+} from './protocol.js'
 
 interface KnownFile extends Pick<SharedFile, 'byteLength' | 'limits'> {
   footer: Footer
@@ -31,7 +41,7 @@ export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
     switch (message.type) {
       case 'load':
         module = message.module
-        // A failure is the worker's death, and before `loaded` that means that it could not start.
+        // If this throws, the worker dies before `loaded`, which the pool reports as `INIT`.
         engine.runtime()
         port.postMessage({ type: 'loaded' }, [])
         break
@@ -45,7 +55,7 @@ export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
         break
       }
       case 'forget':
-        files.get(message.fileId)?.footer.detach()
+        files.get(message.fileId)?.footer.free()
         files.delete(message.fileId)
         break
       case 'start': {
@@ -65,19 +75,21 @@ export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
 
 class Job {
   readonly #file: KnownFile
-  readonly #order: JobOrder
+  readonly #spec: JobSpec
   readonly #send: (reply: FromJob) => void
-  readonly #awaited = new Map<number, (bytes: Uint8Array) => void>()
+  readonly #awaited = new Map<number, (bytes: Uint8Array | undefined) => void>()
+  /** The range for each error that stands in for one on the calling thread. */
+  readonly #failedRanges = new Map<unknown, number>()
   readonly #cancellation = new AbortController()
   #nextRangeId = 0
   #credit: number
   #resume: (() => void) | undefined
 
-  constructor(file: KnownFile, order: JobOrder, send: (reply: FromJob) => void) {
+  constructor(file: KnownFile, spec: JobSpec, send: (reply: FromJob) => void) {
     this.#file = file
-    this.#order = order
+    this.#spec = spec
     this.#send = send
-    this.#credit = order.credit
+    this.#credit = spec.credit
   }
 
   async run(): Promise<void> {
@@ -92,12 +104,15 @@ class Job {
       }
       this.#send({ type: 'end' })
     } catch (error) {
-      if (!this.#cancellation.signal.aborted)
-        this.#send({ type: 'end', failure: packFailure(error) })
+      const failedRange = this.#failedRanges.get(error)
+      this.#send({
+        type: 'end',
+        ...(failedRange === undefined ? { error: packError(error) } : { failedRange }),
+      })
     }
   }
 
-  receive(message: Extract<ToWorker, { type: 'credit' | 'cancel' | 'range' }>): void {
+  receive(message: ToJob): void {
     if (message.type === 'range') {
       this.#awaited.get(message.rangeId)?.(message.bytes)
       this.#awaited.delete(message.rangeId)
@@ -108,25 +123,32 @@ class Job {
     this.#resume?.()
   }
 
+  async #read(start: number, end: number, isIndex: boolean): Promise<Uint8Array> {
+    const rangeId = this.#nextRangeId++
+    this.#send({ type: 'read', rangeId, start, end, isIndex })
+    const bytes = await new Promise<Uint8Array | undefined>((resolve) =>
+      this.#awaited.set(rangeId, resolve),
+    )
+    if (bytes) return bytes
+    const error = new ParquetError('IO', 'The source failed.')
+    this.#failedRanges.set(error, rangeId)
+    throw error
+  }
+
   #start(): Driver {
     const input: Input = {
       byteLength: this.#file.byteLength,
-      read: (start, end, { isIndex = false }) =>
-        new Promise((resolve) => {
-          const rangeId = this.#nextRangeId++
-          this.#awaited.set(rangeId, resolve)
-          this.#send({ type: 'read', rangeId, start, end, isIndex })
-        }),
+      read: (start, end, { isIndex = false }) => this.#read(start, end, isIndex),
     }
-    const emit = (output: Extract<FromJob, { bytes: unknown }>): void => {
+    const emit = (output: Output): void => {
       this.#credit -= output.bytes.length
       this.#send(output)
     }
-    const { kind, options } = this.#order
+    const { kind, options } = this.#spec
     // The calling thread limits the requests of all jobs together.
-    const table = { ...this.#file, input, cache: new RangeCache(input, Number.POSITIVE_INFINITY) }
+    const context = { ...this.#file, input, cache: new RangeCache(input, Number.POSITIVE_INFINITY) }
     return startTranslated(
-      table,
+      context,
       options,
       { signal: this.#cancellation.signal },
       {

@@ -1,89 +1,59 @@
-// A read whose scans run in workers. The calling thread plans it and serves its bytes.
+// A read whose parts run in workers. The calling thread plans it and does its I/O.
 
-import type { Bytes } from '../base/types.js'
 import type { WasmReadOptions } from '../engine/bindings.js'
-import { Driver, type Producer } from '../file/scan/driver.js'
-import { wrapMessage } from '../file/scan/message.js'
+import { joinParts, type Part } from '../file/parts/join.js'
+import { splitRead } from '../file/parts/split.js'
+import { Driver } from '../file/scan/driver.js'
 import { ProgressMeter } from '../file/scan/progress.js'
 import type { Sink } from '../file/scan/sink.js'
-import { describeRead, type Table, type Watchers } from '../file/scan/start.js'
+import { describeRead, type FileContext, type ReadControls } from '../file/scan/start.js'
 import { hasDictionaries } from '../file/sinks/schema-message.js'
 import { explainTranslated } from '../file/sinks/summaries.js'
-import { type Crew, Schedule } from './schedule.js'
-import { splitRead } from './split.js'
+import { createJob } from './job.js'
+import type { PooledFile } from './pool.js'
+
+const BUFFER_BYTES_PER_WORKER = 16 * 2 ** 20
 
 export function startOnWorkers(
-  crew: Crew,
-  table: Table,
+  file: PooledFile,
+  shared: FileContext,
   translated: WasmReadOptions,
-  options: Watchers,
+  controls: ReadControls,
   sink: Sink,
 ): Driver {
-  const { schema, totals } = describeRead(table, translated, options)
-  const traffic = table.traffic ?? { bytes: 0, requests: 0 }
-  const meter = new ProgressMeter(traffic, totals, options.onProgress)
-  // Only one scan can merge dictionaries.
-  const merges = sink.kind === 'whole' && hasDictionaries(schema)
-  const schedule = new Schedule(table, crew, sink.kind === 'whole' ? 'whole' : 'batches', traffic)
-  const groups = table.footer.rowGroups()
+  const { schema, totals } = describeRead(shared, translated, controls)
+  const context = { ...shared, traffic: shared.traffic ?? { bytes: 0, requests: 0 } }
+  const meter = new ProgressMeter(context.traffic, totals, controls.onProgress)
+  const kind = sink.kind === 'whole' ? 'whole' : 'batches'
+  const { workers } = file
 
-  const plan = async (): Promise<void> => {
-    let chosen = translated.rowGroups ?? [...groups.keys()]
-    // One job after another would each wait for its own indexes. A limit needs only the first.
-    if (table.cache && translated.filter && !Number.isFinite(translated.limit)) {
-      const { rowGroups } = await explainTranslated({ ...table, traffic }, translated, {
-        signal: schedule.signal,
-      })
-      chosen = rowGroups.filter(({ prunedBy }) => !prunedBy).map(({ index }) => index)
-    }
-    schedule.begin(
-      merges
-        ? [{ ...translated, rowGroups: chosen }]
-        : splitRead(translated, chosen, groups, crew.workers),
-    )
+  const listParts = async (signal: AbortSignal): Promise<Part[]> => {
+    const rowGroups = await chooseRowGroups(context, translated, signal)
+    return splitRead({ ...translated, rowGroups }, context.footer.rowGroups(), {
+      concurrency: workers,
+      mergesDictionaries: kind === 'whole' && hasDictionaries(schema),
+    }).map((options) => createJob(file, context, { options, kind }))
   }
-  return new Driver(new Relay(schedule, schema, plan, sink, meter), meter, options.signal)
+  // Over HTTP, a second job for each worker fetches while the first decodes.
+  const concurrency = context.input.readTail ? 2 * workers : workers
+  const read = { schema, listParts, concurrency, bufferBytes: workers * BUFFER_BYTES_PER_WORKER }
+  return new Driver(joinParts(read, sink, meter), meter, controls.signal)
 }
 
-/** Hands the workers' outputs to a sink. */
-class Relay implements Producer {
-  readonly resources: Schedule
-  readonly #schema: Bytes
-  readonly #sink: Sink
-  readonly #meter: ProgressMeter
-  #plan: (() => Promise<void>) | undefined
-
-  constructor(
-    schedule: Schedule,
-    schema: Bytes,
-    plan: () => Promise<void>,
-    sink: Sink,
-    meter: ProgressMeter,
-  ) {
-    this.resources = schedule
-    this.#schema = schema
-    this.#plan = plan
-    this.#sink = sink
-    this.#meter = meter
-  }
-
-  run(shouldYield: () => boolean): boolean | Promise<void> | undefined {
-    const plan = this.#plan
-    if (plan) {
-      this.#plan = undefined
-      this.#sink.schema?.(wrapMessage(this.#schema))
-      return plan()
+/** Prunes a slow source's row groups all at once, or each job would wait for its own indexes. */
+async function chooseRowGroups(
+  context: FileContext,
+  options: WasmReadOptions,
+  signal: AbortSignal,
+): Promise<number[]> {
+  // With a limit, the first row groups may be all that is needed.
+  if (context.cache && options.filter && !Number.isFinite(options.limit)) {
+    try {
+      const { rowGroups } = await explainTranslated(context, options, { signal })
+      return rowGroups.filter(({ prunedBy }) => !prunedBy).map(({ index }) => index)
+    } catch {
+      // The job that needs the failed range reports it, after the batches of the jobs before it.
     }
-    while (!shouldYield()) {
-      const output = this.resources.take()
-      if (!output || output instanceof Promise) return output ?? false
-      if (output.type === 'batch') {
-        this.#meter.rows += output.rows
-        this.#sink.batch?.(wrapMessage(output.bytes), output.rows, this.#meter.fractionDone())
-        return true
-      }
-      this.#sink.dictionary?.(wrapMessage(output.bytes), output.index)
-    }
-    return undefined
   }
+  return options.rowGroups ?? [...context.footer.rowGroups().keys()]
 }

@@ -1,168 +1,167 @@
-// Runs the jobs of one read on the pool, and gives their outputs in file order.
+// Joins an ordered list of parts, each a scan, into one read. Several parts run at once. The first
+// one's outputs go to the sink, and those of the others are buffered until it is their turn.
 
-import type { WasmReadOptions } from '../engine/bindings.js'
-import type { Table } from '../file/scan/start.js'
-import type { Traffic } from '../source/input.js'
-import { unpackFailure } from './failure.js'
-import { chooseWorker, type FileHandle, type Member } from './pool.js'
-import type { FromJob, JobOrder, Output } from './protocol.js'
-import { copyRange } from './ranges.js'
+import type { Bytes } from '../../base/types.js'
+import type { Producer } from '../scan/driver.js'
+import { wrapMessage } from '../scan/message.js'
+import type { ProgressMeter } from '../scan/progress.js'
+import type { Sink } from '../scan/sink.js'
 
-/** How far one job may run ahead of the consumer. */
-const JOB_CREDIT = 32 * 2 ** 20
-/** No job starts while the outputs that wait are more than this for each worker. */
-const WAITING_BYTES = 16 * 2 ** 20
+/** How far one part may run ahead of the consumer. */
+const PART_CREDIT = 32 * 2 ** 20
 
-/** What the reads of one file need of the pool. */
-export interface Crew extends FileHandle {
-  workers: number
-  module(): WebAssembly.Module
+export type Output =
+  | { type: 'dictionary'; index: number; bytes: Bytes }
+  | { type: 'batch'; rows: number; bytes: Bytes }
+
+/** Starts a scan, which pauses whenever its outputs have used up its `credit` of bytes. */
+export type Part = (credit: number, listener: PartListener) => RunningPart
+
+/** A part calls it only after its start has returned. */
+export interface PartListener {
+  output(output: Output): void
+  /** Bytes have arrived from the source. */
+  progress(): void
+  end(failure?: { error: unknown }): void
 }
 
-interface Job {
-  member: Member
-  id: number
+export interface RunningPart {
+  addCredit(bytes: number): void
+  /** Does nothing once the part has ended. */
+  cancel(): void
+  /** The consumer is blocked on this part until `wait` settles. */
+  awaited?(wait: Promise<void>): void
+}
+
+export interface PartedRead {
+  /** The Schema message, which all parts share. */
+  schema: Bytes
+  /** Called at the first pull. The signal aborts when the read ends, for whatever reason. */
+  listParts(signal: AbortSignal): Promise<Part[]>
+  /** The most parts that run at once. */
+  concurrency: number
+  /** No part starts while this many bytes are buffered. */
+  bufferBytes: number
+}
+
+export function joinParts(read: PartedRead, sink: Sink, meter: ProgressMeter): Producer {
+  const queue = new PartQueue(read.concurrency, read.bufferBytes)
+  let hasStarted = false
+  return {
+    resources: queue,
+    run(shouldYield) {
+      if (!hasStarted) {
+        hasStarted = true
+        sink.schema?.(wrapMessage(read.schema))
+        return read.listParts(queue.signal).then((parts) => queue.fill(parts))
+      }
+      while (!shouldYield()) {
+        const output = queue.take()
+        if (!output || output instanceof Promise) return output ?? false
+        if (output.type === 'batch') {
+          meter.rows += output.rows
+          sink.batch?.(wrapMessage(output.bytes), output.rows, meter.fractionDone())
+          return true
+        }
+        sink.dictionary?.(wrapMessage(output.bytes), output.index)
+      }
+      return undefined
+    },
+  }
+}
+
+interface StartedPart {
+  running?: RunningPart
   outputs: Output[]
-  /** One for each range being read. Node warns of a signal with many listeners. */
-  reads: Set<AbortController>
-  outcome?: 'done' | { error: unknown }
+  hasEnded: boolean
+  failure?: { error: unknown } | undefined
 }
 
-export class Schedule {
-  readonly #table: Table
-  readonly #crew: Crew
-  readonly #kind: JobOrder['kind']
-  readonly #traffic: Traffic
+/** Gives the parts' outputs in order, and a failure only after all the outputs before it. */
+class PartQueue {
+  readonly #concurrency: number
+  readonly #bufferBytes: number
   readonly #closing = new AbortController()
-  /** Last first. */
-  #unstarted: WasmReadOptions[] = []
-  /** Started, and not yet used up. */
-  #jobs: Job[] = []
-  #waitingBytes = 0
-  #failure: { error: unknown } | undefined
+  readonly signal = this.#closing.signal
+  /** In reverse order. */
+  #unstarted: Part[] = []
+  /** Until their last output has been taken. */
+  readonly #started: StartedPart[] = []
+  #bufferedBytes = 0
   #wake: (() => void) | undefined
 
-  constructor(table: Table, crew: Crew, kind: JobOrder['kind'], traffic: Traffic) {
-    this.#table = table
-    this.#crew = crew
-    this.#kind = kind
-    this.#traffic = traffic
+  constructor(concurrency: number, bufferBytes: number) {
+    this.#concurrency = concurrency
+    this.#bufferBytes = bufferBytes
   }
 
-  /** Aborts when the read ends, for whatever reason. */
-  get signal(): AbortSignal {
-    return this.#closing.signal
-  }
-
-  begin(shares: WasmReadOptions[]): void {
-    if (!this.signal.aborted) this.#unstarted = shares.reverse()
+  fill(parts: Part[]): void {
+    if (!this.signal.aborted) this.#unstarted = parts.reverse()
   }
 
   /** The next output, nothing at the end, or a promise after which to ask again. */
   take(): Output | Promise<void> | undefined {
-    for (;;) {
-      this.#startJobs()
-      const job = this.#jobs[0]
-      if (!job) {
-        if (this.#failure) throw this.#failure.error
-        return undefined
-      }
-      const output = job.outputs.shift()
+    for (; ; this.#started.shift()) {
+      this.#startParts()
+      const part = this.#started[0]
+      if (!part) return undefined
+      const output = part.outputs.shift()
       if (output) {
-        const bytes = output.bytes.length
-        this.#waitingBytes -= bytes
-        job.member.send({ type: 'credit', jobId: job.id, bytes })
+        this.#bufferedBytes -= output.bytes.length
+        part.running?.addCredit(output.bytes.length)
         return output
       }
-      if (!job.outcome) {
-        return job.member.holdDuring(
-          new Promise((resolve) => {
-            this.#wake = resolve
-          }),
-        )
-      }
-      if (job.outcome !== 'done') throw job.outcome.error
-      this.#jobs.shift()
+      if (part.failure) throw part.failure.error
+      if (part.hasEnded) continue
+      const wait = new Promise<void>((resolve) => {
+        this.#wake = resolve
+      })
+      part.running?.awaited?.(wait)
+      return wait
     }
   }
 
   close(): void {
     this.#closing.abort()
     this.#unstarted = []
-    for (const job of this.#jobs.splice(0)) this.#end(job, 'done')
-  }
-
-  #startJobs(): void {
-    const { workers } = this.#crew
-    // A second job for each worker fetches while the first decodes.
-    const most = this.#table.input.readTail ? 2 * workers : workers
-    const mayStart = (): boolean =>
-      this.#waitingBytes < workers * WAITING_BYTES &&
-      this.#jobs.length < 4 * most &&
-      this.#jobs.filter((job) => !job.outcome).length < most
-    while (this.#unstarted.length > 0 && mayStart()) {
-      try {
-        this.#start(this.#unstarted.pop() as WasmReadOptions)
-      } catch (error) {
-        this.#failure = { error }
-        this.#unstarted = []
-      }
-    }
-  }
-
-  #start(options: WasmReadOptions): void {
-    const member = chooseWorker(this.#crew.workers, this.#crew.module())
-    const id = member.start(
-      this.#crew,
-      { options, kind: this.#kind, credit: JOB_CREDIT },
-      {
-        receive: (message) => this.#receive(job, message),
-        fail: (error) => this.#end(job, { error }),
-      },
-    )
-    const job: Job = { member, id, outputs: [], reads: new Set() }
-    this.#jobs.push(job)
-  }
-
-  #receive(job: Job, message: FromJob): void {
-    if (message.type === 'end') {
-      this.#end(job, message.failure ? { error: unpackFailure(message.failure) } : 'done')
-    } else if (message.type === 'read') {
-      this.#serve(job, message)
-    } else {
-      job.outputs.push(message)
-      this.#waitingBytes += message.bytes.length
-      this.#wake?.()
-    }
-  }
-
-  /** A source's error never crosses the boundary, so it keeps its cause. */
-  async #serve(
-    job: Job,
-    { rangeId, isIndex, start, end }: Extract<FromJob, { type: 'read' }>,
-  ): Promise<void> {
-    const read = new AbortController()
-    job.reads.add(read)
-    try {
-      const caller = { signal: read.signal, traffic: this.#traffic, isIndex }
-      const bytes = await copyRange(this.#table, { start, end }, caller)
-      job.member.send({ type: 'range', jobId: job.id, rangeId, bytes })
-      // For the progress.
-      this.#wake?.()
-    } catch (error) {
-      this.#end(job, { error })
-    } finally {
-      job.reads.delete(read)
-    }
-  }
-
-  #end(job: Job, outcome: NonNullable<Job['outcome']>): void {
-    if (job.outcome) return
-    job.outcome = outcome
-    job.member.send({ type: 'cancel', jobId: job.id })
-    for (const read of job.reads) read.abort()
-    if (outcome === 'done') this.#startJobs()
-    else this.#unstarted = []
+    for (const part of this.#started.splice(0)) part.running?.cancel()
     this.#wake?.()
+  }
+
+  #startParts(): void {
+    while (
+      this.#unstarted.length > 0 &&
+      this.#bufferedBytes < this.#bufferBytes &&
+      // Parts with little output would otherwise all start while the consumer pauses.
+      this.#started.length < 4 * this.#concurrency &&
+      this.#started.filter((part) => !part.hasEnded).length < this.#concurrency
+    ) {
+      this.#start(this.#unstarted.pop() as Part)
+    }
+  }
+
+  #start(start: Part): void {
+    const part: StartedPart = { outputs: [], hasEnded: false }
+    this.#started.push(part)
+    const listener: PartListener = {
+      output: (output) => {
+        part.outputs.push(output)
+        this.#bufferedBytes += output.bytes.length
+        this.#wake?.()
+      },
+      progress: () => this.#wake?.(),
+      end: (failure) => {
+        part.hasEnded = true
+        part.failure = failure
+        if (failure) this.#unstarted = []
+        this.#startParts()
+        this.#wake?.()
+      },
+    }
+    try {
+      part.running = start(PART_CREDIT, listener)
+    } catch (error) {
+      listener.end({ error })
+    }
   }
 }

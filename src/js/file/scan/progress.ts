@@ -29,7 +29,7 @@ export class ProgressMeter {
     const progress: Progress = { rows: this.rows, ...this.#traffic, ...this.#totals }
     const last = this.#last ?? { rows: 0, bytes: isDone ? -1 : 0 }
     if (progress.rows === last.rows && progress.bytes === last.bytes) return
-    // The total is an estimate: merged ranges add to it, and the cache takes from it.
+    // The total is an estimate: gaps in merged ranges add bytes, and cached ranges cost none.
     if (
       progress.totalBytes !== undefined &&
       (progress.bytes > progress.totalBytes || progress.rows === progress.totalRows)

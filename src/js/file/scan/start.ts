@@ -15,29 +15,29 @@ import { Stepper } from './stepper.js'
 import { translateOptions } from './translate.js'
 
 /** All that the reads of one file share. */
-export interface Table {
+export interface FileContext {
   input: Input
   /** For a slow input. */
   cache?: RangeCache | undefined
   footer: Footer
   limits: ResolvedLimits
-  /** What the open cost, if the one read of the file is to count that as its own. */
+  /** Set if the file was opened for a single read, whose progress then includes the open's bytes. */
   traffic?: Traffic | undefined
-  /** Runs the scans elsewhere. */
-  delegate?: typeof startTranslated
+  /** Runs the scans elsewhere than on this thread. */
+  executor?: { start: typeof startTranslated; close(): void }
 }
 
-export type Watchers = Pick<ReadOptions, 'signal' | 'onProgress'>
+export type ReadControls = Pick<ReadOptions, 'signal' | 'onProgress'>
 
 const PREFETCH_BYTES = 16 * 2 ** 20
 const PREFETCH_BYTES_FOR_WHOLE = 64 * 2 ** 20
 
 /** `options` must have been checked. */
-export function startScan(table: Table, options: ReadOptions, sink: Sink): Driver {
+export function startScan(context: FileContext, options: ReadOptions, sink: Sink): Driver {
   throwIfAborted(options.signal)
-  return (table.delegate ?? startTranslated)(
-    table,
-    translateOptions(table.footer, options),
+  return (context.executor?.start ?? startTranslated)(
+    context,
+    translateOptions(context.footer, options),
     options,
     sink,
   )
@@ -45,12 +45,12 @@ export function startScan(table: Table, options: ReadOptions, sink: Sink): Drive
 
 /** Starts a scan on this thread. */
 export function startTranslated(
-  table: Table,
+  context: FileContext,
   translated: WasmReadOptions,
-  options: Watchers,
+  controls: ReadControls,
   sink: Sink,
 ): Driver {
-  const { input, cache, footer, traffic = { bytes: 0, requests: 0 } } = table
+  const { input, cache, footer, traffic = { bytes: 0, requests: 0 } } = context
   const { runtime, scan } = footer.scan({
     ...translated,
     mergeDictionaries: sink.kind === 'whole',
@@ -65,18 +65,18 @@ export function startTranslated(
     cache && new Prefetcher(cache, traffic, budget),
     traffic,
   )
-  const totals = runtime.guard(() => findTotals(table, translated, options, scan))
-  const meter = new ProgressMeter(traffic, totals, options.onProgress)
-  return new Driver(new Stepper(runtime, scan, feeder, sink, meter), meter, options.signal)
+  const totals = runtime.guard(() => findTotals(context, translated, controls, scan))
+  const meter = new ProgressMeter(traffic, totals, controls.onProgress)
+  return new Driver(new Stepper(runtime, scan, feeder, sink, meter), meter, controls.signal)
 }
 
 /** What is known of a read before it touches the source: its Schema message, and its totals. */
 export function describeRead(
-  table: Table,
+  context: FileContext,
   translated: WasmReadOptions,
-  options: Watchers,
+  controls: ReadControls,
 ): { schema: Bytes; totals: Totals } {
-  const { runtime, scan } = table.footer.scan({
+  const { runtime, scan } = context.footer.scan({
     ...translated,
     mergeDictionaries: false,
     explain: false,
@@ -86,7 +86,7 @@ export function describeRead(
     return runtime.guard(() => {
       scan.step()
       const schema = new WasmMessage(runtime, scan.segments()).copy()
-      return { schema, totals: findTotals(table, translated, options, scan) }
+      return { schema, totals: findTotals(context, translated, controls, scan) }
     })
   } finally {
     runtime.free(scan)
@@ -94,9 +94,9 @@ export function describeRead(
 }
 
 function findTotals(
-  { footer, input, traffic }: Table,
+  { footer, input, traffic }: FileContext,
   { offset, limit, rowGroups }: WasmReadOptions,
-  { onProgress }: Watchers,
+  { onProgress }: ReadControls,
   scan: WasmScan,
 ): Totals {
   const totalRows = scan.totalRows()

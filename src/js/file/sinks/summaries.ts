@@ -4,14 +4,14 @@ import { throwIfAborted } from '../../base/abort.js'
 import type { CountOptions, Plan, ReadOptions } from '../../base/types.js'
 import type { WasmReadOptions } from '../../engine/bindings.js'
 import { mergeRanges } from '../../source/ranges.js'
-import { startScan, startTranslated, type Table, type Watchers } from '../scan/start.js'
+import { type FileContext, type ReadControls, startScan, startTranslated } from '../scan/start.js'
 import { LARGEST_BATCH_SIZE, translateOptions } from '../scan/translate.js'
 
 /** A read of no columns decodes only what its filter needs. */
-export async function countRows(table: Table, options: CountOptions): Promise<number> {
+export async function countRows(context: FileContext, options: CountOptions): Promise<number> {
   let count = 0
   await startScan(
-    table,
+    context,
     { ...options, columns: [], batchSize: LARGEST_BATCH_SIZE },
     {
       kind: 'batches',
@@ -23,20 +23,20 @@ export async function countRows(table: Table, options: CountOptions): Promise<nu
   return count
 }
 
-export async function explainRead(table: Table, options: ReadOptions): Promise<Plan> {
+export async function explainRead(context: FileContext, options: ReadOptions): Promise<Plan> {
   throwIfAborted(options.signal)
-  return explainTranslated(table, translateOptions(table.footer, options), options)
+  return explainTranslated(context, translateOptions(context.footer, options), options)
 }
 
 /** Always on this thread: it reads only indexes, which then stay in the file's cache. */
 export async function explainTranslated(
-  table: Table,
+  context: FileContext,
   translated: WasmReadOptions,
-  { signal }: Watchers,
+  { signal }: ReadControls,
 ): Promise<Plan> {
   let plan: Plan = { ranges: [], rowGroups: [] }
   await startTranslated(
-    table,
+    context,
     translated,
     { signal },
     {
@@ -50,7 +50,7 @@ export async function explainTranslated(
   return {
     ranges: mergeRanges(plan.ranges, (before, next) => before.end === next.start),
     rowGroups: Array.from(
-      { length: table.footer.rowGroupCount() },
+      { length: context.footer.rowGroupCount() },
       (_, index) => chosen.get(index) ?? { index, prunedBy: 'rowGroups', candidateRows: 0 },
     ),
   }
