@@ -2,32 +2,34 @@
 
 use super::decoded::Surplus;
 use super::indexed::INDICES;
-use super::merge::Merged;
+use super::merge::MergedDictionary;
 use super::{ChunkCursor, ColumnReader, Content, Converter, Decoded, Layer};
 use crate::buffer::Values;
 use crate::error::{Result, corrupt, fault};
 use crate::limits::{Limits, batch_too_large};
-use crate::schema::{DataType, Field, Leaf};
+use crate::schema::{DataType, Field, Kind, Leaf};
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DictionaryMode {
     /// The column is not a dictionary.
     None,
-    /// A batch brings a dictionary whenever that has changed.
+    /// A dictionary batch precedes each batch whose dictionary differs from the last.
     Replace,
-    /// One dictionary follows the last batch.
-    Merge { seed: u64 },
+    /// One dictionary follows the last batch. Without `keeps_unused` it has only the entries that
+    /// its rows use, unless it is ordered.
+    Merge { seed: u64, keeps_unused: bool },
 }
 
+/// An output column: its reader, and the state that lasts from batch to batch.
 pub struct Column {
-    /// Among the schema's leaves.
+    /// Its index among the schema's leaves.
     pub index: usize,
     pub reader: ColumnReader,
     converter: Converter,
     surplus: Option<Surplus>,
-    merged: Option<Merged>,
-    /// The reader's number for the chunk dictionary that was last sent or merged.
+    merged: Option<MergedDictionary>,
+    /// The `dictionary_number` of the chunk dictionary that was last sent or merged.
     current_dictionary: Option<usize>,
     has_new_dictionary: bool,
 }
@@ -41,24 +43,40 @@ impl Column {
         data_type: &DataType,
         mode: DictionaryMode,
     ) -> Self {
+        let (is_ordered, replaces) = match path[path.len() - 1].kind {
+            Kind::Leaf { is_ordered, replaces_invalid_utf8, .. } => {
+                (is_ordered, replaces_invalid_utf8)
+            }
+            _ => (false, false),
+        };
         let not_text = match (&leaf.data_type, data_type) {
-            (DataType::Utf8, _) => Some(corrupt!("A string is not valid UTF-8.")),
+            (DataType::Utf8, _) => Some(corrupt!(
+                "A string is not valid UTF-8 (invalidUtf8: 'replace' reads such bytes as U+FFFD)."
+            )),
             (DataType::Binary, DataType::Utf8) => Some(fault!(
                 OutOfRange,
-                "A binary value is not valid UTF-8. Read without binaryAsString."
+                "A binary value is not valid UTF-8. Read without binaryAsString, or with invalidUtf8: 'replace'."
             )),
             _ => None,
         };
+        let replaces = replaces && not_text.is_some();
+        let not_text = not_text.filter(|_| !replaces);
         let is_indexed = mode != DictionaryMode::None;
         let slot_layout = if is_indexed { INDICES } else { data_type.layout() };
         let decoded = Decoded::new(path, leaf.layout, is_indexed, slot_layout.slot_bytes());
         Self {
             index,
             reader: ColumnReader::new(ChunkCursor::new(leaf.clone(), not_text), decoded),
-            converter: Converter::new(leaf, data_type),
+            converter: Converter::new(leaf, data_type, replaces),
             surplus: None,
             merged: match mode {
-                DictionaryMode::Merge { seed } => Some(Merged::new(leaf.layout, seed)),
+                // An entry that a later batch is the first to use could not take its place in the order.
+                DictionaryMode::Merge { seed, keeps_unused } => Some(MergedDictionary::new(
+                    leaf.layout,
+                    seed,
+                    keeps_unused || is_ordered,
+                    replaces,
+                )),
                 _ => None,
             },
             current_dictionary: None,
@@ -84,27 +102,27 @@ impl Column {
                 validity.map_or(Ok(()), |validity| self.converter.spread(values, validity))
             }
             Content::Indexed(indexed) => {
-                if let Some(merged) = &self.merged {
-                    merged.remap(bytemuck::cast_slice_mut(indexed.indices.data_mut()));
-                }
                 validity.map_or(Ok(()), |validity| indexed.indices.spread(validity))
             }
         }
     }
 
+    /// Notes whether the batch has another dictionary than the last, or merges it.
     fn update_dictionary(&mut self, limits: &Limits) -> Result<()> {
-        let Content::Indexed(indexed) = &self.reader.decoded.content else { return Ok(()) };
+        let Content::Indexed(indexed) = &mut self.reader.decoded.content else { return Ok(()) };
         let dictionary =
             (!indexed.has_own_entries()).then_some(self.reader.chunk.dictionary_number);
-        if dictionary.is_some() && dictionary == self.current_dictionary {
-            return Ok(());
-        }
+        let is_new = dictionary.is_none() || dictionary != self.current_dictionary;
         self.current_dictionary = dictionary;
         let Some(merged) = &mut self.merged else {
-            self.has_new_dictionary = true;
+            self.has_new_dictionary |= is_new;
             return Ok(());
         };
-        merged.add(indexed.entries(&self.reader.chunk.dictionary))?;
+        // Taken out, since the entries may be borrowed from beside them.
+        let mut indices = core::mem::replace(&mut indexed.indices, Values::new(INDICES));
+        let entries = indexed.entries(&self.reader.chunk.dictionary);
+        merged.merge(entries, is_new, bytemuck::cast_slice_mut(indices.data_mut()))?;
+        indexed.indices = indices;
         let bytes = merged.entries().byte_size();
         if bytes > limits.output_bytes {
             Err(batch_too_large(bytes as u64, limits.output_bytes))
@@ -151,7 +169,7 @@ impl Column {
     }
 }
 
-fn entries<'a>(reader: &'a ColumnReader, merged: Option<&'a Merged>) -> &'a Values {
+fn entries<'a>(reader: &'a ColumnReader, merged: Option<&'a MergedDictionary>) -> &'a Values {
     match (merged, &reader.decoded.content) {
         (Some(merged), _) => merged.entries(),
         (None, Content::Indexed(indexed)) => indexed.entries(&reader.chunk.dictionary),

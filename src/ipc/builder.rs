@@ -1,19 +1,32 @@
-//! Writes a flatbuffer front to back: a parent first, with links that its children fill in.
+//! Writes the flatbuffer of an IPC message.
+//!
+//! The official builders write back to front, children first. This one writes front to back: a
+//! table comes first, with its offsets left open, and each child fills in the offset to itself.
+//!
+//! ```text
+//! let (mut builder, root) = Builder::new();
+//! let [name, ..] = builder.table(root, &[Slot::Offset, Slot::Int(1)]);
+//! builder.string(name, "fare");
+//! ```
+//!
+//! <https://flatbuffers.dev/internals/>
 
 use alloc::vec::Vec;
 
+/// The value of one field of a table.
 #[derive(Clone, Copy)]
 pub enum Slot {
     Absent,
-    /// Also a flag, a byte or a short: little-endian makes those its first bytes.
+    /// Also serves for a bool, a byte or a short, which in little-endian are its first bytes.
     Int(i32),
     Long(u64),
-    Link,
+    /// To a table, a string or a vector that is written later.
+    Offset,
 }
 
-/// The position of an offset that is yet to point at something.
+/// The position of an offset whose target is yet to be written.
 #[derive(Clone, Copy, Default)]
-pub struct Link(usize);
+pub struct PendingOffset(usize);
 
 pub struct Builder {
     bytes: Vec<u8>,
@@ -21,15 +34,15 @@ pub struct Builder {
 
 /// A continuation marker and the length come first.
 const PREFIX: usize = 8;
-const MOST_SLOTS: usize = 8;
+const MAX_SLOTS: usize = 8;
 
 impl Builder {
-    /// Also returns the link to the root table.
-    pub fn new() -> (Self, Link) {
+    /// Also returns the offset to the root table.
+    pub fn new() -> (Self, PendingOffset) {
         let mut builder = Self { bytes: Vec::with_capacity(256) };
         builder.bytes.extend([0xff; 4]);
         builder.bytes.extend([0; 8]);
-        (builder, Link(PREFIX))
+        (builder, PendingOffset(PREFIX))
     }
 
     /// Pads until `extra` more bytes would end on a multiple of `alignment`.
@@ -41,14 +54,15 @@ impl Builder {
         self.bytes[position..][..4].copy_from_slice(&(value as u32).to_le_bytes());
     }
 
-    /// Makes `from` point here, and writes the word that everything linked starts with.
-    fn begin(&mut self, from: Link, word: usize) {
+    /// Points `from` at the end, and writes the first word of the target there: a table's distance
+    /// to its vtable, or the length of a string or a vector.
+    fn begin(&mut self, from: PendingOffset, word: usize) {
         self.set(from.0, self.bytes.len() - from.0);
         self.bytes.extend((word as u32).to_le_bytes());
     }
 
-    /// Returns a link for each slot, of use where the slot is one.
-    pub fn table(&mut self, from: Link, slots: &[Slot]) -> [Link; MOST_SLOTS] {
+    /// Returns the position of each slot. Those of a [`Slot::Offset`] must then be filled in.
+    pub fn table(&mut self, from: PendingOffset, slots: &[Slot]) -> [PendingOffset; MAX_SLOTS] {
         self.align(2, 0);
         let vtable = self.bytes.len();
         let vtable_size = 4 + 2 * slots.len();
@@ -57,44 +71,48 @@ impl Builder {
         let table = self.bytes.len();
         self.begin(from, table - vtable);
 
-        let mut links = [Link::default(); MOST_SLOTS];
-        let mut entries = [0u16; 2 + MOST_SLOTS];
+        let mut offsets = [PendingOffset::default(); MAX_SLOTS];
+        let mut entries = [0u16; 2 + MAX_SLOTS];
         for (index, slot) in slots.iter().enumerate() {
             let (value, size) = match *slot {
                 Slot::Absent => continue,
                 Slot::Int(value) => (value as u64, 4),
                 Slot::Long(value) => (value, 8),
-                Slot::Link => (0, 4),
+                Slot::Offset => (0, 4),
             };
             self.align(size, 0);
-            links[index] = Link(self.bytes.len());
+            offsets[index] = PendingOffset(self.bytes.len());
             entries[2 + index] = (self.bytes.len() - table) as u16;
             self.bytes.extend(&value.to_le_bytes()[..size]);
         }
         (entries[0], entries[1]) = (vtable_size as u16, (self.bytes.len() - table) as u16);
         self.bytes[vtable..][..vtable_size]
             .copy_from_slice(&bytemuck::cast_slice(&entries)[..vtable_size]);
-        links
+        offsets
     }
 
-    pub fn string(&mut self, from: Link, text: &str) {
+    pub fn string(&mut self, from: PendingOffset, text: &str) {
         self.align(4, 0);
         self.begin(from, text.len());
         self.bytes.extend(text.as_bytes());
         self.bytes.push(0);
     }
 
-    /// A vector of `count` tables, and the links to them.
-    pub fn tables(&mut self, from: Link, count: usize) -> impl Iterator<Item = Link> + use<> {
+    /// A vector of `count` tables, and the offsets to them.
+    pub fn tables(
+        &mut self,
+        from: PendingOffset,
+        count: usize,
+    ) -> impl Iterator<Item = PendingOffset> + use<> {
         self.align(4, 0);
         self.begin(from, count);
         let first = self.bytes.len();
         self.bytes.resize(first + 4 * count, 0);
-        (0..count).map(move |index| Link(first + 4 * index))
+        (0..count).map(move |index| PendingOffset(first + 4 * index))
     }
 
     /// A vector of structs of two longs.
-    pub fn pairs(&mut self, from: Link, pairs: &[[u64; 2]]) {
+    pub fn pairs(&mut self, from: PendingOffset, pairs: &[[u64; 2]]) {
         self.align(8, 4);
         self.begin(from, pairs.len());
         self.bytes.extend_from_slice(bytemuck::cast_slice(pairs));

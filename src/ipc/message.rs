@@ -1,7 +1,7 @@
-use super::builder::{Builder, Link, Slot};
+use super::builder::{Builder, PendingOffset, Slot};
 use super::schema::write_schema;
 use crate::error::Result;
-use crate::limits::{BATCH_TOO_LARGE, Limits, MAX_COUNT};
+use crate::limits::{Limits, MAX_COUNT, batch_too_large};
 use crate::schema::{Field, Metadata};
 use alloc::vec::Vec;
 
@@ -47,17 +47,18 @@ impl<'a> Message<'a> {
             [offset, buffer.len() as u64]
         };
         let places: Vec<[u64; 2]> = body.buffers.iter().map(place).collect();
-        if body_length > limits.output_bytes.min(MAX_COUNT) as u64 {
-            return Err(BATCH_TOO_LARGE);
+        let limit = limits.output_bytes.min(MAX_COUNT);
+        if body_length > limit as u64 {
+            return Err(batch_too_large(body_length, limit));
         }
 
         let (mut builder, mut header) =
             begin(dictionary.map_or(RECORD_BATCH, |_| DICTIONARY_BATCH), body_length);
         if let Some(id) = dictionary {
-            header = builder.table(header, &[Slot::Long(id as u64), Slot::Link])[1];
+            header = builder.table(header, &[Slot::Long(id as u64), Slot::Offset])[1];
         }
         let [_, nodes, buffers, ..] =
-            builder.table(header, &[Slot::Long(rows as u64), Slot::Link, Slot::Link]);
+            builder.table(header, &[Slot::Long(rows as u64), Slot::Offset, Slot::Offset]);
         builder.pairs(nodes, &body.nodes);
         builder.pairs(buffers, &places);
         Ok(Self { header: builder.finish(), body })
@@ -90,9 +91,10 @@ impl<'a> Message<'a> {
     }
 }
 
-fn begin(header_type: i32, body_length: u64) -> (Builder, Link) {
+fn begin(header_type: i32, body_length: u64) -> (Builder, PendingOffset) {
     let (mut builder, root) = Builder::new();
-    let slots = [Slot::Int(VERSION_5), Slot::Int(header_type), Slot::Link, Slot::Long(body_length)];
+    let slots =
+        [Slot::Int(VERSION_5), Slot::Int(header_type), Slot::Offset, Slot::Long(body_length)];
     let header = builder.table(root, &slots)[2];
     (builder, header)
 }

@@ -1,51 +1,64 @@
+//! Writes the `Schema` table of a schema message. Slots are listed in the order of the fields in
+//! <https://github.com/apache/arrow/blob/main/format/Schema.fbs>.
+
 use super::builder::Slot::{Absent, Int};
-use super::builder::{Builder, Link, Slot};
+use super::builder::{Builder, PendingOffset, Slot};
 use crate::schema::{DataType, Field, Kind, Metadata, type_tag as tag};
 
-pub fn write_schema(builder: &mut Builder, from: Link, fields: &[Field], metadata: &Metadata) {
-    let links = builder.table(from, &[Absent, Slot::Link, link_if(!metadata.is_empty())]);
-    write_fields(builder, links[1], fields, &mut 0);
-    write_metadata(builder, links[2], metadata);
+pub fn write_schema(
+    builder: &mut Builder,
+    from: PendingOffset,
+    fields: &[Field],
+    metadata: &Metadata,
+) {
+    let offsets = builder.table(from, &[Absent, Slot::Offset, offset_if(!metadata.is_empty())]);
+    write_fields(builder, offsets[1], fields, &mut 0);
+    write_metadata(builder, offsets[2], metadata);
 }
 
-fn link_if(is_present: bool) -> Slot {
-    if is_present { Slot::Link } else { Absent }
+fn offset_if(is_present: bool) -> Slot {
+    if is_present { Slot::Offset } else { Absent }
 }
 
-fn write_metadata(builder: &mut Builder, from: Link, metadata: &Metadata) {
+fn write_metadata(builder: &mut Builder, from: PendingOffset, metadata: &Metadata) {
     if metadata.is_empty() {
         return;
     }
-    for (link, (key, value)) in builder.tables(from, metadata.len()).zip(metadata) {
-        let links = builder.table(link, &[Slot::Link, Slot::Link]);
-        builder.string(links[0], key);
-        builder.string(links[1], value);
+    for (offset, (key, value)) in builder.tables(from, metadata.len()).zip(metadata) {
+        let offsets = builder.table(offset, &[Slot::Offset, Slot::Offset]);
+        builder.string(offsets[0], key);
+        builder.string(offsets[1], value);
     }
 }
 
-fn write_fields(builder: &mut Builder, from: Link, fields: &[Field], next_dictionary: &mut u64) {
-    for (link, field) in builder.tables(from, fields.len()).zip(fields) {
-        let (tag, parameters) = describe(&field.kind);
+fn write_fields(
+    builder: &mut Builder,
+    from: PendingOffset,
+    fields: &[Field],
+    next_dictionary: &mut u64,
+) {
+    for (offset, field) in builder.tables(from, fields.len()).zip(fields) {
+        let (tag, parameters) = type_table(&field.kind);
         let slots = [
-            Slot::Link,
+            Slot::Offset,
             Int(field.is_nullable.into()),
             Int(tag.into()),
-            Slot::Link,
-            link_if(matches!(field.kind, Kind::Leaf { is_dictionary: true, .. })),
-            Slot::Link,
-            link_if(!field.metadata.is_empty()),
+            Slot::Offset,
+            offset_if(matches!(field.kind, Kind::Leaf { is_dictionary: true, .. })),
+            Slot::Offset,
+            offset_if(!field.metadata.is_empty()),
         ];
         let [name, _, _, data_type, dictionary, children, metadata, _] =
-            builder.table(link, &slots);
+            builder.table(offset, &slots);
         builder.string(name, &field.name);
-        let [_, zone_link, ..] = builder.table(data_type, &parameters);
+        let [_, zone_offset, ..] = builder.table(data_type, &parameters);
         if let Kind::Leaf { data_type: DataType::Timestamp { zone, .. }, .. } = &field.kind
             && !zone.is_empty()
         {
-            builder.string(zone_link, zone);
+            builder.string(zone_offset, zone);
         }
         if let Kind::Leaf { is_dictionary: true, is_ordered, .. } = field.kind {
-            let slots = [Slot::Long(*next_dictionary), Slot::Link, Int(is_ordered.into())];
+            let slots = [Slot::Long(*next_dictionary), Slot::Offset, Int(is_ordered.into())];
             let index_type = builder.table(dictionary, &slots)[1];
             builder.table(index_type, &[Int(32), Int(true.into())]);
             *next_dictionary += 1;
@@ -56,7 +69,7 @@ fn write_fields(builder: &mut Builder, from: Link, fields: &[Field], next_dictio
 }
 
 /// The member of Arrow's Type union, and the slots of its table.
-fn describe(kind: &Kind) -> (u8, [Slot; 3]) {
+fn type_table(kind: &Kind) -> (u8, [Slot; 3]) {
     let bare = |tag| (tag, [Absent; 3]);
     let with = |tag, first: i32, second| (tag, [Int(first), second, Absent]);
     let data_type = match *kind {
@@ -75,13 +88,14 @@ fn describe(kind: &Kind) -> (u8, [Slot; 3]) {
         DataType::Decimal { bits, precision, scale } => {
             (tag::DECIMAL, [Int(precision.into()), Int(scale.into()), Int(bits.into())])
         }
-        // The unit is days, and the default would be milliseconds.
+        // `DateUnit` is 0 for days and 1 for milliseconds.
         DataType::Date32 => with(tag::DATE, 0, Absent),
+        DataType::Date64 => with(tag::DATE, 1, Absent),
         DataType::Time(unit) => {
             with(tag::TIME, unit as i32, Int(8 * data_type.layout().slot_bytes() as i32))
         }
         DataType::Timestamp { unit, ref zone } => {
-            with(tag::TIMESTAMP, unit as i32, link_if(!zone.is_empty()))
+            with(tag::TIMESTAMP, unit as i32, offset_if(!zone.is_empty()))
         }
         DataType::Duration(unit) => with(tag::DURATION, unit as i32, Absent),
         DataType::Utf8 => bare(tag::UTF8),

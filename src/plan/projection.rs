@@ -7,9 +7,11 @@ use crate::limits::MAX_READ_LAYERS;
 use crate::schema::{DataType, EXTENSION_PREFIX, Field, Kind};
 use alloc::vec::Vec;
 
+/// Which leaves are output as Arrow dictionaries.
 #[derive(Clone, Default)]
 pub enum Dictionaries {
     #[default]
+    /// Those that are dictionaries in the stored Arrow schema.
     AsStored,
     /// Every string and binary leaf.
     All,
@@ -36,6 +38,7 @@ pub struct Projection {
     /// `None` is microseconds.
     pub int96_unit: Option<TimeUnit>,
     pub binary_as_string: bool,
+    pub replace_invalid_utf8: bool,
 }
 
 impl Projection {
@@ -54,20 +57,28 @@ impl Projection {
         }
         let is_all = matches!(self.dictionaries, Dictionaries::All);
         for field in &mut fields {
-            self.retype(file, field, is_all);
+            self.apply_type_options(file, field, is_all);
         }
         Ok(fields)
     }
 
     /// Returns whether the type of the field, or of one below it, changed.
-    fn retype(&self, file: &File, field: &mut Field, is_under_dictionary: bool) -> bool {
+    fn apply_type_options(
+        &self,
+        file: &File,
+        field: &mut Field,
+        is_under_dictionary: bool,
+    ) -> bool {
         let is_named =
             matches!(&self.dictionaries, Dictionaries::Only(ids) if ids.contains(&field.id));
         let mut is_changed = false;
         for child in &mut field.children {
-            is_changed |= self.retype(file, child, is_under_dictionary || is_named);
+            is_changed |= self.apply_type_options(file, child, is_under_dictionary || is_named);
         }
-        if let Kind::Leaf { column, data_type, is_dictionary, .. } = &mut field.kind {
+        if let Kind::Leaf { column, data_type, is_dictionary, replaces_invalid_utf8, .. } =
+            &mut field.kind
+        {
+            *replaces_invalid_utf8 = self.replace_invalid_utf8;
             if let Some(chosen) = self.choose_type(file, *column, data_type) {
                 (*data_type, is_changed) = (chosen, true);
             }
@@ -90,6 +101,7 @@ impl Projection {
         is_changed
     }
 
+    /// The type that the options give a leaf, if it is not `stored`.
     fn choose_type(&self, file: &File, column: usize, stored: &DataType) -> Option<DataType> {
         let leaf = &file.schema.leaves[column];
         let is_annotated = file.footer.elements[leaf.element].logical.is_some();
@@ -110,6 +122,7 @@ impl Projection {
     }
 }
 
+/// A column's reader has state for each field on its path. This is their number over all columns.
 fn count_layers(fields: &[Field]) -> usize {
     fields.iter().map(|field| field.leaf_count() + count_layers(&field.children)).sum()
 }
@@ -118,12 +131,12 @@ fn is_extension_key(key: &str) -> bool {
     key.starts_with(EXTENSION_PREFIX)
 }
 
-/// An extension type holds only for the storage that it was written with.
+/// An extension type is valid only on the storage type that it was written with.
 fn drop_extension(field: &mut Field) {
     field.metadata.retain(|(key, _)| !is_extension_key(key));
 }
 
-/// The fields that are or hold one of `ids`, in the order of first mention.
+/// The fields that are or contain one of `ids`, in the order in which `ids` first name them.
 fn select(fields: &[Field], ids: &[usize]) -> Result<Vec<Field>> {
     let mut ids_by_field: Vec<Vec<usize>> = alloc::vec![Vec::new(); fields.len()];
     let mut order = Vec::new();
@@ -139,7 +152,7 @@ fn select(fields: &[Field], ids: &[usize]) -> Result<Vec<Field>> {
     order.into_iter().map(|index| narrow(&fields[index], &ids_by_field[index], false)).collect()
 }
 
-/// The field with only what `ids` name. A map's entries keep both their key and their value.
+/// The field with only the descendants that `ids` name. A map's entries keep both their key and their value.
 fn narrow(field: &Field, ids: &[usize], is_entries: bool) -> Result<Field> {
     let mut narrowed = field.clone();
     if ids.contains(&field.id) {

@@ -72,9 +72,11 @@ pub struct Scan {
 impl Scan {
     pub fn new(file: Rc<File>, options: &ScanOptions) -> Result<Self> {
         let fields = options.projection.apply(&file)?;
+        let keeps_unused =
+            options.filter.is_none() && options.offset == 0 && options.limit == u64::MAX;
         let mode = options
             .merge_seed
-            .map_or(DictionaryMode::Replace, |seed| DictionaryMode::Merge { seed });
+            .map_or(DictionaryMode::Replace, |seed| DictionaryMode::Merge { seed, keeps_unused });
         let batcher = Batcher::new(&file, &fields, options.batch_size, mode);
         let columns = &batcher.columns;
         let selector = Selector::new(

@@ -1,3 +1,5 @@
+//! <https://github.com/apache/arrow/blob/main/format/Schema.fbs>
+
 use crate::buffer::Layout;
 use crate::format::TimeUnit;
 use alloc::string::String;
@@ -19,9 +21,12 @@ pub enum DataType {
         precision: u8,
         scale: u8,
     },
+    /// Days since 1970.
     Date32,
+    /// Milliseconds since 1970.
+    Date64,
     Time(TimeUnit),
-    /// An empty zone is none.
+    /// An empty `zone` means a timestamp without a time zone.
     Timestamp {
         unit: TimeUnit,
         zone: String,
@@ -33,7 +38,7 @@ pub enum DataType {
 }
 
 impl DataType {
-    /// Booleans take a byte each until they leave.
+    /// Booleans count as a byte each, since they are packed to bits only on output.
     pub fn layout(&self) -> Layout {
         Layout::Fixed(match *self {
             Self::Utf8 | Self::Binary => return Layout::Variable,
@@ -41,7 +46,7 @@ impl DataType {
             Self::Int { bits, .. } | Self::Float { bits } => usize::from(bits / 8),
             Self::Decimal { bits, .. } => usize::from(bits / 8),
             Self::Date32 | Self::Time(TimeUnit::Second | TimeUnit::Milli) => 4,
-            Self::Time(_) | Self::Timestamp { .. } | Self::Duration(_) => 8,
+            Self::Date64 | Self::Time(_) | Self::Timestamp { .. } | Self::Duration(_) => 8,
             Self::FixedSizeBinary(width) => width,
         })
     }

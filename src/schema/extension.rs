@@ -1,4 +1,7 @@
-//! The Arrow extension types that annotations stand for.
+//! The Arrow extension types that logical types stand for.
+//!
+//! <https://arrow.apache.org/docs/format/CanonicalExtensions.html>,
+//! <https://geoarrow.org/extension-types.html>
 
 use super::Metadata;
 use crate::format::{Footer, LogicalType, text};
@@ -9,7 +12,7 @@ use alloc::string::String;
 pub const EXTENSION_PREFIX: &str = "ARROW:extension:";
 
 /// A CRS from the footer is copied into each column that names it.
-const LONGEST_CRS: usize = 64 * 1024;
+const MAX_COPIED_CRS_BYTES: usize = 64 * 1024;
 
 pub fn describe(logical: &LogicalType, footer: &Footer) -> Metadata {
     let (name, parameters) = match logical {
@@ -30,12 +33,13 @@ pub fn describe(logical: &LogicalType, footer: &Footer) -> Metadata {
     alloc::vec![(key("name"), name.into()), (key("metadata"), parameters)]
 }
 
+/// The `crs` and `crs_type` members of GeoArrow's JSON metadata.
 fn crs_members(crs: &str, footer: &Footer) -> String {
     if let Some(id) = crs.strip_prefix("srid:") {
         return format!("\"crs\": {}, \"crs_type\": \"srid\"", quote(id));
     }
     let stored = crs.strip_prefix("projjson:").and_then(|key| footer.value_of(key.as_bytes()));
-    let stored = stored.filter(|bytes| bytes.len() <= LONGEST_CRS).map(text);
+    let stored = stored.filter(|bytes| bytes.len() <= MAX_COPIED_CRS_BYTES).map(text);
     match stored.as_deref().unwrap_or(crs).trim_ascii() {
         "" => "\"crs\": \"OGC:CRS84\"".into(),
         json if json.starts_with('{') && json.ends_with('}') => {

@@ -11,7 +11,10 @@ pub enum Kind {
         column: usize,
         data_type: DataType,
         is_dictionary: bool,
+        /// Arrow's flag for a dictionary whose order has a meaning.
         is_ordered: bool,
+        /// Whether bytes of a string that are not UTF-8 become U+FFFD, and are no error.
+        replaces_invalid_utf8: bool,
     },
     Struct,
     List,
@@ -36,7 +39,7 @@ pub struct Field {
     pub name: String,
     pub kind: Kind,
     pub is_nullable: bool,
-    /// The definition level from which it is not null. A list has elements from the next.
+    /// The lowest definition level at which it is not null. A list at this level is empty.
     pub defined_at: u8,
     /// The schema element that it stands for. A list implied by a repeated field has none.
     pub element: Option<usize>,

@@ -1,7 +1,13 @@
 //! Reads an untrusted flatbuffer. Whatever lies out of bounds reads as absent.
+//!
+//! A table starts with the distance back to its *vtable*, which has a 16-bit *slot* for each field:
+//! the field's distance from the start of the table, or 0 if it is absent. A field that is a table,
+//! a string or a vector holds a 32-bit offset to it.
+//!
+//! <https://flatbuffers.dev/internals/>
 
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
+pub struct FlatbufferTable<'a> {
     bytes: &'a [u8],
     position: usize,
 }
@@ -10,17 +16,17 @@ fn read<const LEN: usize>(bytes: &[u8], position: usize) -> Option<[u8; LEN]> {
     bytes.get(position..)?.first_chunk().copied()
 }
 
-fn follow(bytes: &[u8], position: usize) -> Option<usize> {
+fn follow_offset(bytes: &[u8], position: usize) -> Option<usize> {
     let target = position.checked_add(u32::from_le_bytes(read(bytes, position)?) as usize)?;
     (target < bytes.len()).then_some(target)
 }
 
-impl<'a> Table<'a> {
+impl<'a> FlatbufferTable<'a> {
     pub fn root(bytes: &'a [u8]) -> Option<Self> {
-        Some(Self { bytes, position: follow(bytes, 0)? })
+        Some(Self { bytes, position: follow_offset(bytes, 0)? })
     }
 
-    fn slot(self, slot: usize) -> Option<usize> {
+    fn field_position(self, slot: usize) -> Option<usize> {
         let distance = i32::from_le_bytes(read(self.bytes, self.position)?);
         let vtable =
             self.bytes.get(usize::try_from(self.position as i64 - i64::from(distance)).ok()?..)?;
@@ -31,15 +37,15 @@ impl<'a> Table<'a> {
 
     /// Also the value of a flag, a union's tag or a small enumeration.
     pub fn byte(self, slot: usize) -> Option<u8> {
-        self.bytes.get(self.slot(slot)?).copied()
+        self.bytes.get(self.field_position(slot)?).copied()
     }
 
     pub fn int(self, slot: usize) -> Option<i32> {
-        read(self.bytes, self.slot(slot)?).map(i32::from_le_bytes)
+        read(self.bytes, self.field_position(slot)?).map(i32::from_le_bytes)
     }
 
     pub fn table(self, slot: usize) -> Option<Self> {
-        Some(Self { position: follow(self.bytes, self.slot(slot)?)?, ..self })
+        Some(Self { position: follow_offset(self.bytes, self.field_position(slot)?)?, ..self })
     }
 
     /// Where a vector's items start, and how many there are.
@@ -57,7 +63,7 @@ impl<'a> Table<'a> {
     pub fn tables(self, slot: usize) -> impl ExactSizeIterator<Item = Option<Self>> {
         let (start, count) = self.vector(slot, 4).unwrap_or_default();
         (0..count).map(move |index| {
-            Some(Self { position: follow(self.bytes, start + 4 * index)?, ..self })
+            Some(Self { position: follow_offset(self.bytes, start + 4 * index)?, ..self })
         })
     }
 }

@@ -1,4 +1,6 @@
 //! A leaf's Arrow type, from its physical type and its annotation.
+//!
+//! <https://github.com/apache/parquet-format/blob/master/LogicalTypes.md>
 
 use super::DataType;
 use crate::buffer::Layout;
@@ -9,13 +11,16 @@ use alloc::string::String;
 const MAX_DIGITS_128: i32 = 38;
 const MAX_DIGITS_256: i32 = 76;
 
+/// A column of the Parquet schema, as `ColumnDescriptor` is in arrow-rs.
 #[derive(Clone, Debug)]
 pub struct Leaf {
+    /// Its index among the footer's schema elements.
     pub element: usize,
     pub physical: PhysicalType,
     /// Of its physical values, with booleans a byte each.
     pub layout: Layout,
-    /// Before the stored Arrow schema and the options have their say.
+    /// From the Parquet schema alone. The stored Arrow schema and the type options change only
+    /// the type of the leaf's `Field`.
     pub data_type: DataType,
     /// Whether the annotation was understood, and the type has an order.
     pub is_ordered: bool,
@@ -37,6 +42,7 @@ pub fn layout(element: &SchemaElement, physical: PhysicalType) -> Result<Layout>
     }))
 }
 
+/// The type of a column without an annotation.
 pub fn plain_type(physical: PhysicalType, layout: Layout) -> DataType {
     match physical {
         PhysicalType::Boolean => DataType::Boolean,

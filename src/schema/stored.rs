@@ -1,7 +1,11 @@
 //! The Arrow schema that Arrow's writers store in the footer. It is only a hint: it restores what
 //! Parquet cannot say, and is ignored wherever it does not fit.
+//!
+//! It is an IPC schema message in base64. The numbers passed to a `FlatbufferTable` are the
+//! positions of fields in the tables of
+//! <https://github.com/apache/arrow/blob/main/format/Schema.fbs>.
 
-use super::flatbuffer::Table;
+use super::flatbuffer::FlatbufferTable;
 use super::{DataType, EXTENSION_PREFIX, Field, Kind, Metadata, Schema, type_tag as tag};
 use crate::format::{Footer, TimeUnit, text};
 use alloc::string::String;
@@ -14,7 +18,7 @@ pub const KEY: &[u8] = b"ARROW:schema";
 const CONTINUATION: [u8; 4] = [0xff; 4];
 const SCHEMA_HEADER: u8 = 1;
 
-/// The slots of Arrow's Field table.
+/// The positions of the fields of Arrow's `Field` table.
 mod slot {
     pub const NAME: usize = 0;
     pub const TYPE_TAG: usize = 2;
@@ -26,35 +30,40 @@ mod slot {
 
 pub fn apply(footer: &Footer, schema: &mut Schema) -> Option<()> {
     let bytes = STANDARD.decode(footer.value_of(KEY)?).ok()?;
-    let message =
-        Table::root(if bytes.starts_with(&CONTINUATION) { bytes.get(8..)? } else { &bytes })?;
+    let message = FlatbufferTable::root(if bytes.starts_with(&CONTINUATION) {
+        bytes.get(8..)?
+    } else {
+        &bytes
+    })?;
     let stored = message.table(2).filter(|_| message.byte(1) == Some(SCHEMA_HEADER))?;
-    let fields = matching(stored.tables(1), &schema.fields, true)?;
-    let mut hints = Hints { budget: 2 * bytes.len() };
+    let fields = matching_fields(stored.tables(1), &schema.fields, true)?;
+    let mut restorer = Restorer { budget: 2 * bytes.len() };
     for (field, stored) in schema.fields.iter_mut().zip(fields) {
-        hints.restore(field, stored);
+        restorer.restore(field, stored);
     }
     // arrow-rs keeps a schema's metadata only here.
-    hints.merge_metadata(&mut schema.metadata, stored, 2, true);
+    restorer.merge_metadata(&mut schema.metadata, stored, 2, true);
     Some(())
 }
 
-/// The stored fields, if they are the counterparts of ours.
-fn matching<'a>(
-    stored: impl ExactSizeIterator<Item = Option<Table<'a>>>,
+/// The stored fields, if there is one for each of `fields`. Only top-level names are compared,
+/// since writers rename the children of lists and maps.
+fn matching_fields<'a>(
+    stored: impl ExactSizeIterator<Item = Option<FlatbufferTable<'a>>>,
     fields: &[Field],
     by_name: bool,
-) -> Option<Vec<Table<'a>>> {
+) -> Option<Vec<FlatbufferTable<'a>>> {
     if stored.len() != fields.len() {
         return None;
     }
-    let fits =
-        |it: &Table, field: &Field| !by_name || it.string(slot::NAME) == field.name.as_bytes();
+    let fits = |it: &FlatbufferTable, field: &Field| {
+        !by_name || it.string(slot::NAME) == field.name.as_bytes()
+    };
     stored.zip(fields).map(|(stored, field)| stored.filter(|it| fits(it, field))).collect()
 }
 
-/// An extension type holds only for the storage that it was written with.
-fn has_stored_width(data_type: &DataType, parameters: Table) -> bool {
+/// Whether the column has the width of the stored type. An extension is valid only on that.
+fn has_stored_width(data_type: &DataType, parameters: FlatbufferTable) -> bool {
     match *data_type {
         DataType::Int { bits, is_signed } => {
             parameters.int(0) == Some(bits.into()) && (parameters.byte(1) == Some(1)) == is_signed
@@ -65,15 +74,16 @@ fn has_stored_width(data_type: &DataType, parameters: Table) -> bool {
     }
 }
 
-struct Hints {
+/// Copies what the stored schema adds into the fields that were made from Parquet's.
+struct Restorer {
     /// Bytes that may still be copied. A flatbuffer can point at one long string many times.
     budget: usize,
 }
 
-impl Hints {
-    fn restore(&mut self, field: &mut Field, stored: Table) -> Option<()> {
+impl Restorer {
+    fn restore(&mut self, field: &mut Field, stored: FlatbufferTable) -> Option<()> {
         let (tag, parameters) = (stored.byte(slot::TYPE_TAG)?, stored.table(slot::TYPE)?);
-        let children = matching(stored.tables(slot::CHILDREN), &field.children, false)?;
+        let children = matching_fields(stored.tables(slot::CHILDREN), &field.children, false)?;
         let mut takes_extension = true;
         match &mut field.kind {
             Kind::Leaf { data_type, is_dictionary, is_ordered, .. } => {
@@ -102,13 +112,22 @@ impl Hints {
     }
 
     /// `None` if the stored type is of another kind.
-    fn restore_type(&mut self, data_type: &mut DataType, tag: u8, parameters: Table) -> Option<()> {
+    fn restore_type(
+        &mut self,
+        data_type: &mut DataType,
+        tag: u8,
+        parameters: FlatbufferTable,
+    ) -> Option<()> {
         let fits = match data_type {
-            DataType::Int { bits: 64, is_signed: true } if tag == tag::DURATION => {
-                let units = [TimeUnit::Second, TimeUnit::Milli, TimeUnit::Micro, TimeUnit::Nano];
-                *data_type =
-                    DataType::Duration(*units.get(usize::from(parameters.byte(0).unwrap_or(1)))?);
-                true
+            // Parquet has no annotation for durations, `Date64` or seconds, so arrow-rs writes
+            // them as plain integers.
+            DataType::Int { bits: 32 | 64, is_signed: true } if tag != tag::INT => {
+                let temporal = self.temporal_type(tag, parameters)?;
+                let has_same_width = temporal.layout() == data_type.layout();
+                if has_same_width {
+                    *data_type = temporal;
+                }
+                has_same_width
             }
             DataType::Timestamp { zone, .. } if tag == tag::TIMESTAMP => {
                 if !zone.is_empty() && !parameters.string(1).is_empty() {
@@ -136,17 +155,34 @@ impl Hints {
         fits.then_some(())
     }
 
-    /// What the file says in Parquet's own terms wins.
+    /// The stored type, if it is a date, a time, a timestamp or a duration.
+    fn temporal_type(&mut self, tag: u8, parameters: FlatbufferTable) -> Option<DataType> {
+        // A flatbuffer leaves out a value that equals the default, which differs by type.
+        let unit = parameters.byte(0).unwrap_or(if tag == tag::TIMESTAMP { 0 } else { 1 });
+        let units = [TimeUnit::Second, TimeUnit::Milli, TimeUnit::Micro, TimeUnit::Nano];
+        Some(match (tag, unit, *units.get(usize::from(unit))?) {
+            (tag::DATE, 0, _) => DataType::Date32,
+            (tag::DATE, 1, _) => DataType::Date64,
+            (tag::TIME, _, unit) => DataType::Time(unit),
+            (tag::TIMESTAMP, _, unit) => {
+                DataType::Timestamp { unit, zone: self.copy(parameters.string(1))? }
+            }
+            (tag::DURATION, _, unit) => DataType::Duration(unit),
+            _ => return None,
+        })
+    }
+
+    /// Adds the stored pairs to `metadata`. A key that is already there keeps its value.
     fn merge_metadata(
         &mut self,
         metadata: &mut Metadata,
-        owner: Table,
+        owner: FlatbufferTable,
         slot: usize,
         takes_extension: bool,
     ) -> Option<()> {
-        // Bounds the search for each key.
-        const MOST_COMPARED: usize = 1000;
-        let known = metadata.len().min(MOST_COMPARED);
+        // Keeps the search for each key from making this quadratic.
+        const MAX_COMPARED_KEYS: usize = 1000;
+        let known = metadata.len().min(MAX_COMPARED_KEYS);
         for pair in owner.tables(slot) {
             let (key, value) = (self.copy(pair?.string(0))?, self.copy(pair?.string(1))?);
             let is_wanted =

@@ -1,4 +1,13 @@
 //! Turns schema elements into fields, by the rules for lists and maps and their legacy layouts.
+//!
+//! ```text
+//! Parquet                              Arrow                  definition level
+//! optional group tags (LIST) {         tags: list             1: an empty list
+//!   repeated group list {                                     2: a null element
+//!     optional binary element;           element: binary      3: a value
+//! ```
+//!
+//! <https://github.com/apache/parquet-format/blob/master/LogicalTypes.md#nested-types>
 
 use super::{Field, Kind, Leaf, Metadata, Schema, extension, leaf};
 use crate::error::{Result, corrupt, ensure, over_limit};
@@ -55,7 +64,7 @@ pub fn build(footer: &Footer, max_depth: usize) -> Result<Schema> {
     ensure!(parents.len() == footer.elements.len(), "The schema has fields outside its root.");
     let mut builder = Builder { footer, leaves: Vec::new(), crs_bytes: 0 };
     let mut fields = builder.fields(&root.children, Levels::default())?;
-    number(&mut fields, &mut 0);
+    assign_ids(&mut fields, &mut 0);
     Ok(Schema { fields, leaves: builder.leaves, metadata: Metadata::new(), parents })
 }
 
@@ -75,7 +84,7 @@ fn measure_depth(elements: &[SchemaElement]) -> Result<usize> {
     Ok(depth)
 }
 
-/// Reads the element after those that `parents` has, with its descendants.
+/// Reads the next element and its descendants. `parents` has an entry for each element read so far.
 fn read_node<'a>(
     elements: &'a [SchemaElement],
     parents: &mut Vec<usize>,
@@ -92,11 +101,11 @@ fn read_node<'a>(
     Ok(Node { index, element, children })
 }
 
-fn number(fields: &mut [Field], next_id: &mut usize) {
+fn assign_ids(fields: &mut [Field], next_id: &mut usize) {
     for field in fields {
         field.id = *next_id;
         *next_id += 1;
-        number(&mut field.children, next_id);
+        assign_ids(&mut field.children, next_id);
     }
 }
 
@@ -121,16 +130,16 @@ impl Builder<'_> {
             // Outside a LIST or MAP, this is a required list of required elements.
             let mut list = bare_field(node, parent);
             (list.kind, list.element) = (Kind::List, None);
-            list.children = vec![self.content(node, parent.repeated())?];
+            list.children = vec![self.required_field(node, parent.repeated())?];
             return Ok(list);
         }
         let is_nullable = node.element.repetition == Repetition::Optional;
         let levels = Levels { definition: parent.definition + u8::from(is_nullable), ..parent };
-        Ok(Field { is_nullable, ..self.content(node, levels)? })
+        Ok(Field { is_nullable, ..self.required_field(node, levels)? })
     }
 
-    /// A node apart from its repetition, which `levels` already counts.
-    fn content(&mut self, node: &Node, levels: Levels) -> Result<Field> {
+    /// The field for a node as if it were required. `levels` already counts its repetition.
+    fn required_field(&mut self, node: &Node, levels: Levels) -> Result<Field> {
         let mut field = bare_field(node, levels);
         let logical = node.element.logical.as_ref();
         match (node.physical(), logical, node.children.as_slice()) {
@@ -163,7 +172,7 @@ impl Builder<'_> {
         let is_element = name == "array" || name.strip_suffix("_tuple") == Some(&list.element.name);
         match repeated.children.as_slice() {
             [element] if !element.is_repeated() && !is_element => self.field(element, levels),
-            _ => self.content(repeated, levels),
+            _ => self.required_field(repeated, levels),
         }
     }
 
@@ -177,14 +186,15 @@ impl Builder<'_> {
                 entries.children[0].is_nullable = false;
                 (Kind::Map { keys_sorted: false }, entries)
             }
-            _ => (Kind::List, self.content(repeated, levels)?),
+            _ => (Kind::List, self.required_field(repeated, levels)?),
         };
         (map.kind, map.children) = (kind, vec![child]);
         Ok(())
     }
 
-    /// Counts the copy of a column's CRS, and the footer's keys that were searched for it.
-    fn charge_crs(&mut self, metadata: &Metadata) -> Result<()> {
+    /// Adds a column's CRS to the total. Each footer key that was searched for it counts as a byte,
+    /// which limits the time as well.
+    fn count_crs(&mut self, metadata: &Metadata) -> Result<()> {
         let copied: usize = metadata.iter().map(|(_, value)| value.len()).sum();
         self.crs_bytes += copied + self.footer.key_values().len();
         if self.crs_bytes > MAX_CRS_BYTES {
@@ -217,7 +227,7 @@ impl Builder<'_> {
                 field.metadata = extension::describe(logical, self.footer);
             }
             if is_geometry {
-                self.charge_crs(&field.metadata)?;
+                self.count_crs(&field.metadata)?;
             }
         }
         field.kind = Kind::Leaf {
@@ -225,6 +235,7 @@ impl Builder<'_> {
             data_type: data_type.clone(),
             is_dictionary: false,
             is_ordered: false,
+            replaces_invalid_utf8: false,
         };
         let leaf = Leaf {
             element: node.index,

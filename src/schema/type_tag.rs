@@ -1,4 +1,6 @@
 //! The members of the Type union in Arrow's flatbuffer schema.
+//!
+//! <https://github.com/apache/arrow/blob/main/format/Schema.fbs>
 
 pub const NULL: u8 = 1;
 pub const INT: u8 = 2;
@@ -17,7 +19,7 @@ pub const FIXED_SIZE_LIST: u8 = 16;
 pub const MAP: u8 = 17;
 pub const DURATION: u8 = 18;
 
-// With the large and view forms, which we emit as the plain one.
+// Each with its large and view variants, which are read as the plain type.
 pub const ANY_BINARY: [u8; 3] = [BINARY, 19, 23];
 pub const ANY_UTF8: [u8; 3] = [UTF8, 20, 24];
 pub const ANY_LIST: [u8; 4] = [LIST, 21, 25, 26];

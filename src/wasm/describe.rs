@@ -107,7 +107,7 @@ struct StatisticsInfo<'a> {
 }
 
 pub fn column_chunks(file: &File, row_group: usize) -> Result<JsValue> {
-    let describe = |column| {
+    let describe = |column| -> Result<ChunkInfo> {
         let chunk = file.footer.chunk(row_group, column)?;
         let trust = StatisticsValidity::new(&file.footer, column, &file.schema.leaves[column]);
         Ok(ChunkInfo {
@@ -129,7 +129,12 @@ pub fn column_chunks(file: &File, row_group: usize) -> Result<JsValue> {
             }),
         })
     };
-    Ok(to_js(&(0..file.footer.chunk_count(row_group)).map(describe).collect::<Result<Vec<_>>>()?))
+    // Each goes to JavaScript at once, so that wasm memory need not hold them all.
+    let chunks = js_sys::Array::new();
+    for column in 0..file.footer.chunk_count(row_group) {
+        chunks.push(&to_js(&describe(column)?));
+    }
+    Ok(chunks.into())
 }
 
 #[derive(Serialize)]

@@ -95,6 +95,7 @@ fn describe_type(field: &Field) -> TypeInfo<'_> {
                 ],
             ),
             DataType::Date32 => ("date", &[width(data_type), ("unit", Text("day"))]),
+            DataType::Date64 => ("date", &[width(data_type), ("unit", Text("ms"))]),
             DataType::Time(it) => ("time", &[width(data_type), unit(it)]),
             DataType::Timestamp { unit: it, zone } if zone.is_empty() => ("timestamp", &[unit(it)]),
             DataType::Timestamp { unit: it, zone } => {

@@ -55,6 +55,8 @@ extern "C" {
     fn int96(this: &JsScanOptions) -> String;
     #[wasm_bindgen(method, getter, js_name = binaryAsString)]
     fn binary_as_string(this: &JsScanOptions) -> bool;
+    #[wasm_bindgen(method, getter, js_name = replaceInvalidUtf8)]
+    fn replace_invalid_utf8(this: &JsScanOptions) -> bool;
     #[wasm_bindgen(method, getter, js_name = verifyChecksums)]
     fn verify_checksums(this: &JsScanOptions) -> bool;
 }
@@ -93,6 +95,7 @@ impl TryFrom<&JsScanOptions> for ScanOptions {
                 _ => None,
             },
             binary_as_string: options.binary_as_string(),
+            replace_invalid_utf8: options.replace_invalid_utf8(),
         };
         Ok(Self {
             projection,

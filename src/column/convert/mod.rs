@@ -1,9 +1,10 @@
-//! From physical values to those of the output type. Most types need nothing.
+//! From physical values to those of the output type. Most types need no conversion.
 
 mod decimal;
 mod magnitude;
 mod number;
 
+use super::text;
 use crate::buffer::{Bitmap, Layout, Values};
 use crate::error::Result;
 use crate::format::{PhysicalType, TimeUnit};
@@ -14,23 +15,32 @@ use decimal::{Decimals, Target};
 #[derive(Clone, Copy)]
 enum Conversion {
     None,
+    /// To the null type, which has no buffers.
     Discard,
     PackBooleans,
+    /// From INT32 to 8 or 16 bits.
     Narrow,
-    Int64ToFloat { is_signed: bool },
+    Int64ToFloat {
+        is_signed: bool,
+    },
     Int96(TimeUnit),
     Decimal(Decimals),
+    /// From fixed-length bytes to strings.
     AddOffsets,
+    ReplaceInvalidUtf8,
 }
 
 pub struct Converter {
     conversion: Conversion,
+    /// Whether the last values needed no conversion, and so are themselves the result.
+    is_unchanged: bool,
+    /// The result otherwise: `packed` for booleans, and `converted` for all other types.
     converted: Values,
     packed: Bitmap,
 }
 
 impl Converter {
-    pub fn new(leaf: &Leaf, target: &DataType) -> Self {
+    pub fn new(leaf: &Leaf, target: &DataType, replaces_invalid_utf8: bool) -> Self {
         let conversion = match (&leaf.data_type, target) {
             (&DataType::Decimal { scale, .. }, _) => Conversion::Decimal(Decimals {
                 is_big_endian: !matches!(leaf.physical, PhysicalType::Int32 | PhysicalType::Int64),
@@ -49,18 +59,31 @@ impl Converter {
             (_, &DataType::Timestamp { unit, .. }) if leaf.physical == PhysicalType::Int96 => {
                 Conversion::Int96(unit)
             }
+            (_, DataType::Utf8) if replaces_invalid_utf8 => Conversion::ReplaceInvalidUtf8,
             (_, DataType::Utf8) if leaf.layout != Layout::Variable => Conversion::AddOffsets,
             _ => Conversion::None,
         };
-        Self { conversion, converted: Values::new(target.layout()), packed: Bitmap::default() }
+        Self {
+            conversion,
+            is_unchanged: false,
+            converted: Values::new(target.layout()),
+            packed: Bitmap::default(),
+        }
     }
 
     pub(super) fn convert(&mut self, values: &Values) -> Result<()> {
         let out = &mut self.converted;
         out.clear();
         self.packed.clear();
+        self.is_unchanged = match self.conversion {
+            Conversion::None => true,
+            Conversion::ReplaceInvalidUtf8 => text::is_string_array(values),
+            _ => false,
+        };
         match self.conversion {
             Conversion::None | Conversion::Discard => Ok(()),
+            Conversion::ReplaceInvalidUtf8 if self.is_unchanged => Ok(()),
+            Conversion::ReplaceInvalidUtf8 => text::replace_invalid(values, out),
             Conversion::PackBooleans => self.packed.push_flags(values.data()),
             Conversion::Narrow => number::narrow(values, out),
             Conversion::Int64ToFloat { is_signed } => {
@@ -72,11 +95,11 @@ impl Converter {
         }
     }
 
-    /// Spreads the outcome of the last conversion, which was of `values`.
+    /// Inserts the null slots into the result of the last conversion, which was of `values`.
     pub(super) fn spread(&mut self, values: &mut Values, validity: &Bitmap) -> Result<()> {
         match self.conversion {
             Conversion::Discard => Ok(()),
-            Conversion::None => values.spread(validity),
+            _ if self.is_unchanged => values.spread(validity),
             Conversion::PackBooleans => {
                 self.packed.spread(validity).map(|spread| self.packed = spread)
             }
@@ -84,12 +107,12 @@ impl Converter {
         }
     }
 
-    /// Adds the buffers of that outcome.
+    /// Adds the Arrow buffers of that result.
     pub(super) fn push_buffers<'a>(&'a self, values: &'a Values, buffers: &mut Vec<&'a [u8]>) {
         let values = match self.conversion {
             Conversion::Discard => return,
             Conversion::PackBooleans => return buffers.push(self.packed.bytes()),
-            Conversion::None => values,
+            _ if self.is_unchanged => values,
             _ => &self.converted,
         };
         if values.layout() == Layout::Variable {
