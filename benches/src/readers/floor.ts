@@ -1,6 +1,6 @@
 // Not a reader, but what no reader in wasm can avoid: it decompresses every page, and copies as
 // many bytes as the output has into new buffers.
-import { platform } from '../../../src/js/base/platform/current.js'
+import { platform } from '../../../src/js/base/platform/platform.js'
 import { BATCH_ROWS, type Task } from '../task.js'
 import { findCompressedPages } from './pages.js'
 
