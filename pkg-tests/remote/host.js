@@ -16,7 +16,7 @@ export function answer(bytes, range, tag = '"1"') {
 
 /**
  * `behave(request, reply)` may give another reply, or a promise of one. The connection of a reply
- * with `cutAfter` breaks after so many bytes of its body.
+ * with `cutAfter` breaks after so many bytes of its body, and with `isReset` before its head.
  */
 export async function host(bytes, behave = () => {}, listen = serve) {
   const requests = []
@@ -28,7 +28,8 @@ export async function host(bytes, behave = () => {}, listen = serve) {
     requests.push(request)
     const right = answer(bytes, range)
     const reply = (await behave(request, right)) ?? right
-    const { status, body = Buffer.of(), cutAfter, isChunked } = reply
+    const { status, body = Buffer.of(), cutAfter, isChunked, isReset } = reply
+    if (isReset) return response.socket.destroy()
     const length = isChunked ? {} : { 'content-length': body.length }
     response.writeHead(status, { ...length, ...reply.headers })
     if (method !== 'HEAD') request.sent = cutAfter ?? body.length

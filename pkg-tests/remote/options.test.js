@@ -46,6 +46,7 @@ test('credentials in a URL become a header', async (t) => {
 test('wrong options are refused', async (t) => {
   const { url, requests } = await hostDuring(t, bytes)
   const wrong = [{ retries: -1 }, { concurrency: 0 }, { byteLength: '1' }, { fetch: 1 }]
+  wrong.push({ timeout: 0 }, { timeout: Number.NaN }, { timeout: '1' }, { checkVersion: 0 })
   for (const given of [...wrong, { requestInit: { headers: { 'a b': '' } } }])
     await assert.rejects(openParquet(url, given), parquetError('INVALID_OPTION'))
   await assert.rejects(openParquet('s3://bucket/key'), parquetError('INVALID_OPTION', /fetch/))

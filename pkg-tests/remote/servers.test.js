@@ -33,6 +33,13 @@ const READABLE = {
     true,
   ],
   'ignores a suffix': [({ isSuffix }, _, bytes) => (isSuffix ? answer(bytes) : undefined)],
+  'ignores a suffix, and offers no ranges': [
+    ({ isSuffix }, reply, bytes) =>
+      isSuffix ? unranged(bytes) : withHeaders(reply, { 'accept-ranges': undefined }),
+  ],
+  'ignores a suffix, and gives no length': [
+    ({ isSuffix }, reply, bytes) => (isSuffix ? { ...unranged(bytes), isChunked: true } : reply),
+  ],
   'refuses a suffix with 400': [({ isSuffix }) => (isSuffix ? { status: 400 } : undefined)],
   'refuses a suffix with 416': [({ isSuffix }) => (isSuffix ? { status: 416 } : undefined)],
   'refuses every range': [({ range }) => (range ? { status: 501 } : undefined), true],
@@ -111,14 +118,19 @@ test('an open takes one request, or two for a long footer, and a short file no m
 })
 
 test('a file is downloaded once where ranges are ignored, even after the open', async (t) => {
-  for (const from of [0, 1]) {
+  // Unless the server says that it has no ranges, an ignored suffix is followed by another kind.
+  for (const [from, offer, count] of [
+    [0, 'none', 1],
+    [0, undefined, 2],
+    [1, undefined, 2],
+  ]) {
     const server = await hostDuring(t, large.bytes, ({ index }, reply) =>
-      index >= from ? unranged(large.bytes) : reply,
+      index >= from ? withHeaders(answer(large.bytes), { 'accept-ranges': offer }) : reply,
     )
     const file = await openParquet(server.url, { concurrency: 1 })
     await assertReadsAs(await file.read(large.options), large.path, large.options)
     await file.read()
-    assert.equal(server.requests.length, from + 1)
+    assert.equal(server.requests.length, count)
   }
 })
 
@@ -132,6 +144,46 @@ test('a redirect is followed once, and again when its target expires', async (t)
   await file.read({ columns: ['id'] })
   assert.equal(requests.filter((request) => request.url === '/data.parquet').length, 1)
   target = '/second'
+  await assertReadsAs(await file.read(large.options), large.path, large.options)
+})
+
+for (const [refusal, reply] of Object.entries({
+  403: { status: 403 },
+  'a reset': { isReset: true },
+})) {
+  test(`a target that is signed for one range is given up after ${refusal}`, async (t) => {
+    let refused = 0
+    const { url } = await hostDuring(t, large.bytes, ({ url, range }) => {
+      if (url === '/data.parquet') return { status: 302, headers: { location: `/${range}` } }
+      if (url === `/${range}`) return undefined
+      refused++
+      return reply
+    })
+    const file = await openParquet(url, { retries: 0, concurrency: 1 })
+    await file.read({ columns: ['id'] })
+    await assertReadsAs(await file.read(large.options), large.path, large.options)
+    assert.equal(refused, 1)
+  })
+}
+
+test('resets at the open never lead to a whole download', async (t) => {
+  // With one retry, the suffix and the request for the size take three, and two without a range follow.
+  for (const resets of [1, 2, 3, 4, 5]) {
+    const { url } = await hostDuring(t, large.bytes, ({ index }) =>
+      index < resets ? { isReset: true } : undefined,
+    )
+    const opening = openParquet(url, { retries: 1 })
+    if (resets < 5) assert.equal((await opening).metadata.downloaded, undefined)
+    else await assert.rejects(opening, parquetError('IO', /no reply/))
+  }
+})
+
+test('a link that keeps breaking spends no retry while bytes arrive', async (t) => {
+  const { url } = await hostDuring(t, large.bytes, (_, reply) =>
+    reply.body.length > 10_000 ? { ...reply, cutAfter: 10_000 } : reply,
+  )
+  const file = await openParquet(url)
+  assert.equal(file.metadata.downloaded, undefined)
   await assertReadsAs(await file.read(large.options), large.path, large.options)
 })
 
@@ -152,6 +204,26 @@ const dated = (reply, day) =>
   withHeaders(reply, { etag: undefined, 'last-modified': new Date(day * 864e5).toUTCString() })
 const later = (behave) => (request, reply) => (request.index > 0 ? behave(request, reply) : reply)
 const changed = ['FILE_CHANGED', /Open it again/]
+
+test('checkVersion: false reads from replicas that disagree, and still checks the size', async (t) => {
+  const replicas = [
+    ({ index }, reply) => withHeaders(reply, { etag: `"${index}"` }),
+    ({ index }, reply) => dated(reply, index),
+  ]
+  const resized = await hostDuring(t, large.bytes, ({ index, range }) =>
+    answer(index % 2 ? other : large.bytes, range),
+  )
+  const lenient = { ...large.options, checkVersion: false }
+  for (const entry of ['marquetry', 'marquetry/slim', 'marquetry/worker']) {
+    const { readParquet } = await importEntry(entry)
+    for (const behave of replicas) {
+      const { url } = await hostDuring(t, large.bytes, behave)
+      await assert.rejects(readParquet(url), parquetError('FILE_CHANGED', /checkVersion: false/))
+      await assertReadsAs(await readParquet(url, lenient), large.path, large.options)
+    }
+  }
+  await assert.rejects(readParquet(resized.url, lenient), parquetError(...changed))
+})
 
 const FAILING = {
   401: [() => ({ status: 401 }), 'IO', /credentials/, { status: 401 }],

@@ -81,8 +81,12 @@ export interface OpenOptions {
   requestInit?: RequestInit | undefined
   /** The size of a remote file, when known. */
   byteLength?: number | undefined
-  /** Further tries of each range of a URL. Default: 3. */
+  /** Further tries of a request that brought no bytes. Default: 3. */
   retries?: number | undefined
+  /** Milliseconds without a byte after which a request is retried, or `Infinity`. Default: 60,000. */
+  timeout?: number | undefined
+  /** `false` ignores `ETag` and `Last-Modified`, for replicas that disagree on them. Default: `true`. */
+  checkVersion?: boolean | undefined
   /** Most requests in flight for the file. Default: 32. */
   concurrency?: number | undefined
   limits?: Limits | undefined

@@ -59,6 +59,11 @@ export const OPEN_RULES: Rules<OpenOptions> = {
   requestInit: object,
   byteLength: atLeast(0),
   retries: atLeast(0),
+  timeout: expect(
+    'a number above 0, or Infinity',
+    (value) => typeof value === 'number' && value > 0,
+  ),
+  checkVersion: flag,
   concurrency: atLeast(1),
   limits: object,
   signal,

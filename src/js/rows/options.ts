@@ -32,6 +32,8 @@ const FILE_RULES: Rules<RowOptions> = {
   requestInit: tooLate,
   byteLength: tooLate,
   retries: tooLate,
+  timeout: tooLate,
+  checkVersion: tooLate,
   concurrency: tooLate,
   limits: (value) => checkOptions(value, FILE_LIMIT_RULES, 'limits'),
 }

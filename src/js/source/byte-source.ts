@@ -10,14 +10,14 @@ export function isByteSource(value: unknown): value is ByteSource {
   return typeof source?.slice === 'function' && 'byteLength' in source
 }
 
-export function openByteSource(source: ByteSource, mayWait: boolean): Input {
+export function openByteSource(source: ByteSource, allowsAsync: boolean): Input {
   const { byteLength } = source
   if (!Number.isSafeInteger(byteLength) || byteLength < 0) {
     rejectValue("The source's byteLength", 'a whole number, 0 or more', byteLength)
   }
   return {
     byteLength,
-    isSlow: mayWait,
+    isSlow: allowsAsync,
     read(start, end) {
       const fail = (cause: unknown): never => {
         if (cause instanceof ParquetError) throw cause
@@ -31,7 +31,7 @@ export function openByteSource(source: ByteSource, mayWait: boolean): Input {
         const answer = source.slice(start, end)
         if (!isThenable(answer)) return checkRange(answer, start, end)
         const later = Promise.resolve(answer).then((bytes) => checkRange(bytes, start, end), fail)
-        if (mayWait) return later
+        if (allowsAsync) return later
         later.catch(() => {})
         throw new ParquetError(
           'INVALID_OPTION',

@@ -1,5 +1,6 @@
 import { raceAbort } from '../base/abort.js'
-import { type Caller, type Input, type Range, readCounted, type Traffic } from './input.js'
+import { type Input, type Range, type ReadContext, readCounted, type Traffic } from './input.js'
+import { Limiter } from './limiter.js'
 
 /** The bytes of one request. */
 export interface Block extends Range {
@@ -7,13 +8,14 @@ export interface Block extends Range {
   failure?: { error: unknown }
   /** Settles once there are bytes or a failure, and never rejects. */
   arrival?: Promise<void>
+  /** How many times it has been acquired and not released. */
   users: number
-  readonly shelf: Shelf
+  readonly lru: Lru
   cancel?(): void
 }
 
-/** The blocks of one kind that nobody uses, oldest first. */
-interface Shelf {
+/** Blocks that no read holds, least recently used first. */
+interface Lru {
   readonly capacity: number
   readonly blocks: Set<Block>
   bytes: number
@@ -21,7 +23,6 @@ interface Shelf {
 
 const INDEX_BYTES = 8 * 2 ** 20
 const DATA_BYTES = 16 * 2 ** 20
-const DEFAULT_CONCURRENCY = 32
 
 /**
  * The ranges of a slow source that are on their way, in use or kept. All reads of a file share it,
@@ -31,33 +32,32 @@ export class RangeCache {
   readonly #input: Input
   /** In file order, and never overlapping. */
   readonly #blocks: Block[] = []
-  /** Apart, so that a long scan does not push the indexes out. */
-  readonly #indexes: Shelf = { capacity: INDEX_BYTES, blocks: new Set(), bytes: 0 }
-  readonly #data: Shelf = { capacity: DATA_BYTES, blocks: new Set(), bytes: 0 }
-  readonly #queued = new Set<() => void>()
-  #freeSlots: number
+  /** Separate from the data, so that a long scan does not evict the indexes. */
+  readonly #indexes: Lru = { capacity: INDEX_BYTES, blocks: new Set(), bytes: 0 }
+  readonly #data: Lru = { capacity: DATA_BYTES, blocks: new Set(), bytes: 0 }
+  readonly #limiter: Limiter
 
-  constructor(input: Input, concurrency = DEFAULT_CONCURRENCY) {
+  constructor(input: Input, _concurrency?: number) {
     this.#input = input
-    this.#freeSlots = concurrency
+    this.#limiter = input.limiter ?? new Limiter(Number.POSITIVE_INFINITY)
   }
 
   /** Keeps the end of the file, where page indexes often lie. */
   keepTail(start: number, bytes: Uint8Array): void {
-    const block = { start, end: start + bytes.length, bytes, users: 1, shelf: this.#indexes }
+    const block = { start, end: start + bytes.length, bytes, users: 1, lru: this.#indexes }
     this.#blocks.push(block)
     this.release([block])
   }
 
-  /** Requests the parts of a range that are missing. Follow it by `acquire` for all of it that is needed. */
+  /** Fetches the parts of a range that are missing. Call `acquire` next, before any await. */
   request(range: Range, isIndex: boolean, traffic: Traffic): void {
-    const shelf = isIndex ? this.#indexes : this.#data
+    const lru = isIndex ? this.#indexes : this.#data
     for (let { start } = range, at = this.#find(start); start < range.end; at++) {
       let block = this.#blocks[at]
       if (!block || block.start > start) {
-        block = { start, end: Math.min(range.end, block?.start ?? range.end), users: 0, shelf }
+        block = { start, end: Math.min(range.end, block?.start ?? range.end), users: 0, lru }
         this.#blocks.splice(at, 0, block)
-        this.#fetch(block, traffic)
+        block.arrival = this.#fetch(block, traffic)
       }
       start = block.end
     }
@@ -71,7 +71,7 @@ export class RangeCache {
       block && block.start < end;
       block = this.#blocks[++at]
     ) {
-      if (block.users++ === 0 && block.shelf.blocks.delete(block)) block.shelf.bytes -= weigh(block)
+      if (block.users++ === 0 && block.lru.blocks.delete(block)) block.lru.bytes -= weigh(block)
       blocks.push(block)
     }
     return blocks
@@ -85,13 +85,13 @@ export class RangeCache {
         this.#remove(block)
         continue
       }
-      const { shelf } = block
-      shelf.blocks.add(block)
-      shelf.bytes += weigh(block)
-      for (const oldest of shelf.blocks) {
-        if (shelf.bytes <= shelf.capacity) break
-        shelf.blocks.delete(oldest)
-        shelf.bytes -= weigh(oldest)
+      const { lru } = block
+      lru.blocks.add(block)
+      lru.bytes += weigh(block)
+      for (const oldest of lru.blocks) {
+        if (lru.bytes <= lru.capacity) break
+        lru.blocks.delete(oldest)
+        lru.bytes -= weigh(oldest)
         this.#remove(oldest)
       }
     }
@@ -101,7 +101,7 @@ export class RangeCache {
   async readInto(
     target: Uint8Array,
     start: number,
-    { signal, traffic, isIndex = false }: Caller,
+    { signal, traffic, isIndex = false }: ReadContext,
   ): Promise<void> {
     const range = { start, end: start + target.length }
     this.request(range, isIndex, traffic)
@@ -118,7 +118,7 @@ export class RangeCache {
     }
   }
 
-  /** The place of the first block that ends after `position`. */
+  /** The index of the first block that ends after `position`. */
   #find(position: number): number {
     let [low, high] = [0, this.#blocks.length]
     while (low < high) {
@@ -134,53 +134,22 @@ export class RangeCache {
     if (this.#blocks[at] === block) this.#blocks.splice(at, 1)
   }
 
-  #fetch(block: Block, traffic: Traffic): void {
+  async #fetch(block: Block, traffic: Traffic): Promise<void> {
     const controller = new AbortController()
-    block.arrival = new Promise((arrive) => {
-      let hasSlot = false
-      // A ByteSource cannot be aborted, and must not keep its slot by never answering.
-      const finish = (): void => {
-        this.#queued.delete(start)
-        if (hasSlot) this.#freeSlots++
-        hasSlot = false
-        arrive()
-        queueMicrotask(() => this.#startQueued())
-      }
-      const start = async (): Promise<void> => {
-        hasSlot = true
-        try {
-          block.bytes = await readCounted(this.#input, block, {
-            signal: controller.signal,
-            traffic,
-            isIndex: block.shelf === this.#indexes,
-          })
-        } catch (error) {
-          block.failure = { error }
-          this.#remove(block)
-        }
-        finish()
-      }
-      block.cancel = () => {
-        controller.abort()
-        finish()
-      }
-      this.#queued.add(start)
-    })
-    // Not at once: a source is the user's code, and must not run in the middle of a step.
-    queueMicrotask(() => this.#startQueued())
-  }
-
-  #startQueued(): void {
-    for (const start of this.#queued) {
-      if (this.#freeSlots === 0) return
-      this.#freeSlots--
-      this.#queued.delete(start)
-      start()
+    const { signal } = controller
+    const context = { signal, traffic, isIndex: block.lru === this.#indexes }
+    block.cancel = () => controller.abort()
+    try {
+      // The limiter starts it later, so the user's code never runs in the middle of a scan's step.
+      block.bytes = await this.#limiter.run(signal, () => readCounted(this.#input, block, context))
+    } catch (error) {
+      block.failure = { error }
+      this.#remove(block)
     }
   }
 }
 
-/** A block costs something even when it is tiny. */
+/** Adds an overhead, so that the number of tiny blocks is bounded too. */
 function weigh({ start, end }: Range): number {
   return end - start + 1024
 }

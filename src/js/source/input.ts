@@ -1,21 +1,26 @@
+import type { Limiter } from './limiter.js'
+
+/** Bytes from `start` up to, and not including, `end`. */
 export interface Range {
   start: number
   end: number
 }
 
-/** What a read has cost its source so far. */
+/** The bytes that a read has fetched so far, and the requests that it has made. */
 export interface Traffic {
   bytes: number
   requests: number
 }
 
-/** Whom a range is read for. */
-export interface Caller {
+/** What a range takes from the read that needs it. */
+export interface ReadContext {
   signal: AbortSignal | undefined
   traffic: Traffic
-  /** Whether the range is metadata, which is worth keeping for longer. */
+  /** Whether the range serves pruning, as a page index does. Those are cached apart from data. */
   isIndex?: boolean
 }
+
+export type Caller = ReadContext
 
 /** Byte ranges of one file. Ranges lie within it, and every failure is a `ParquetError`. */
 export interface Input {
@@ -23,27 +28,29 @@ export interface Input {
   readonly byteLength: number | undefined
   /** Whether reads take time, so that it pays to merge them, run them ahead and keep them. */
   readonly isSlow?: boolean
+  /** What the cache must queue its reads in. A URL has none, since it queues its own requests. */
+  readonly limiter?: Limiter
   /** Whether the server ignored ranges, and sent the whole file. */
   readonly isDownloaded?: boolean
   /** Exactly these bytes, at once if the source can. They may be a view: do not write to them. */
-  read(start: number, end: number, caller: Caller): Uint8Array | Promise<Uint8Array>
+  read(start: number, end: number, context: ReadContext): Uint8Array | Promise<Uint8Array>
   /** The last `length` bytes, or all of a shorter file, where the size is not known beforehand. */
-  readTail?(length: number, caller: Caller): Promise<Uint8Array>
+  readTail?(length: number, context: ReadContext): Promise<Uint8Array>
   /** Saves the copy, for a source that can write straight into wasm memory. */
   readInto?(target: Uint8Array, start: number): void
-  /** Gives up what the reads so far hold. Call it before any await and any return to the user. */
+  /** Closes the file descriptor, if any. Call it before any await and any return to the user. */
   release?(): void
 }
 
-/** A URL counts its own traffic, since one range can take several requests or none. */
+/** `input.read`, added to the traffic. A URL counts for itself, as a range can take several requests. */
 export function readCounted(
   input: Input,
   { start, end }: Range,
-  caller: Caller,
+  context: ReadContext,
 ): Uint8Array | Promise<Uint8Array> {
   if (!input.readTail) {
-    caller.traffic.requests++
-    caller.traffic.bytes += end - start
+    context.traffic.requests++
+    context.traffic.bytes += end - start
   }
-  return input.read(start, end, caller)
+  return input.read(start, end, context)
 }

@@ -10,12 +10,18 @@ import { isBlob, openBlob, openBlobSync } from './blob.js'
 import { isByteSource, openByteSource } from './byte-source.js'
 import { openUrl } from './http/input.js'
 import type { Input } from './input.js'
+import { Limiter } from './limiter.js'
 import { openMemory } from './memory.js'
 import { PathInput } from './path.js'
 
-export function openInput(source: unknown, options: OpenOptions): Input {
-  if (isBlob(source)) return openBlob(source)
-  return openLocal(source, true) ?? openUrl(source as URL | string, options)
+export function openInput(
+  source: unknown,
+  options: OpenOptions,
+  limiter = new Limiter(options.concurrency),
+): Input {
+  const input = isBlob(source) ? openBlob(source) : openLocal(source, true)
+  if (!input) return openUrl(source as URL | string, options, limiter)
+  return input.isSlow ? { ...input, limiter } : input
 }
 
 /** An input whose reads never return a promise. */
@@ -28,14 +34,14 @@ export function openInputSync(source: unknown, runtime: Runtime): Input {
   )
 }
 
-/** Gives nothing for a URL that must be fetched. */
-function openLocal(source: unknown, mayWait: boolean): Input | undefined {
+/** Returns `undefined` for a URL that must be fetched. */
+function openLocal(source: unknown, allowsAsync: boolean): Input | undefined {
   const bytes = viewBytes(source)
   if (bytes) return openMemory(bytes)
   if (isLocation(source) && source !== '') {
     const path = platform.files?.findPath(source)
     return path === undefined ? undefined : new PathInput(path)
   }
-  if (typeof source === 'object' && isByteSource(source)) return openByteSource(source, mayWait)
+  if (typeof source === 'object' && isByteSource(source)) return openByteSource(source, allowsAsync)
   return rejectValue('The source', 'bytes, a Blob, a URL, a path or { byteLength, slice }', source)
 }

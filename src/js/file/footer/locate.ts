@@ -1,7 +1,7 @@
 import { throwIfAborted } from '../../base/abort.js'
 import { joinBytes } from '../../base/bytes.js'
 import { ParquetError } from '../../base/error.js'
-import { type Caller, type Input, type Range, readCounted } from '../../source/input.js'
+import { type Input, type Range, type ReadContext, readCounted } from '../../source/input.js'
 import { decodeLatin1, diagnose, HEAD_BYTES, startsAsParquet } from './diagnose.js'
 
 export interface StoredFooter {
@@ -28,31 +28,35 @@ type Wanted = Range | number
 export async function fetchFooter(
   input: Input,
   limit: number,
-  caller: Caller,
+  context: ReadContext,
 ): Promise<StoredFooter> {
   const search = locateFooter(input, limit)
   let step = search.next()
   while (!step.done) {
-    throwIfAborted(caller.signal)
-    step = search.next(await readOnce(input, step.value, caller))
+    throwIfAborted(context.signal)
+    step = search.next(await readOnce(input, step.value, context))
   }
   return step.value
 }
 
-export function fetchFooterSync(input: Input, limit: number, caller: Caller): StoredFooter {
+export function fetchFooterSync(input: Input, limit: number, context: ReadContext): StoredFooter {
   const search = locateFooter(input, limit)
   let step = search.next()
-  while (!step.done) step = search.next(readOnce(input, step.value, caller) as Uint8Array)
+  while (!step.done) step = search.next(readOnce(input, step.value, context) as Uint8Array)
   return step.value
 }
 
-function readOnce(input: Input, wanted: Wanted, caller: Caller): Uint8Array | Promise<Uint8Array> {
-  if (typeof wanted === 'number' && input.readTail) return input.readTail(wanted, caller)
+function readOnce(
+  input: Input,
+  wanted: Wanted,
+  context: ReadContext,
+): Uint8Array | Promise<Uint8Array> {
+  if (typeof wanted === 'number' && input.readTail) return input.readTail(wanted, context)
   const size = input.byteLength ?? 0
   const range =
     typeof wanted === 'number' ? { start: Math.max(0, size - wanted), end: size } : wanted
   try {
-    return range.start === range.end ? new Uint8Array() : readCounted(input, range, caller)
+    return range.start === range.end ? new Uint8Array() : readCounted(input, range, context)
   } finally {
     input.release?.()
   }

@@ -1,48 +1,48 @@
-// Requests to one URL: the user's settings, redirects, retries and the errors for statuses.
+// Requests to one URL: the user's settings, redirects, timeouts and retries.
 
-import { sleep, throwIfAborted } from '../../base/abort.js'
+import { onAbort, sleep, throwIfAborted } from '../../base/abort.js'
 import { rejectValue } from '../../base/check.js'
 import { describeUrl } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
 import type { OpenOptions } from '../../base/types.js'
-import type { Caller } from '../input.js'
+import type { ReadContext } from '../input.js'
+import type { Limiter } from '../limiter.js'
+import { NetworkFailure, RetryableFailure, statusError, TimeoutFailure } from './failure.js'
+import { cancelBody, Reply } from './reply.js'
+import { IdleTimeout } from './timeout.js'
 
 const DEFAULT_RETRIES = 3
-const FIRST_DELAY_MS = 200
+const DEFAULT_TIMEOUT_MS = 60_000
+const FIRST_DELAY_MS = 300
 const LONGEST_DELAY_MS = 30_000
-const PASSING_STATUSES = [408, 425, 429, 500, 502, 503, 504]
 
-const REMEDIES: Record<number, string> = {
-  401: 'Pass credentials in requestInit.',
-  403: "Check the file's permissions, and whether a signed URL has expired.",
-  404: 'Check the address.',
-  429: 'Try again later, or lower concurrency.',
+export interface RangeRequest {
+  /** As in the header, without `bytes=`. */
+  range?: string
+  method?: 'HEAD'
+  retries?: number
+  /** The browser may refuse it by CORS, so a `NetworkFailure` is not retried. */
+  isPreflighted?: boolean
 }
 
-/** A failure that may pass: the network's, a busy server's, or a reply's that broke off. */
-export class Setback extends Error {
-  readonly final: ParquetError
-  readonly delay: number
-
-  /** `final` is thrown once the retries are spent. */
-  constructor(final: ParquetError, delay = 0) {
-    super(final.message)
-    this.final = final
-    this.delay = delay
-  }
-}
+/** Gives a reply to `use`, and tries again if either ends in a `RetryableFailure`. */
+export type Send = <T>(request: RangeRequest, use: (reply: Reply) => T | Promise<T>) => Promise<T>
 
 export class Client {
   readonly name: string
   readonly #url: string
   readonly #options: OpenOptions
+  readonly #limiter: Limiter
   readonly #headers: Headers
-  /** Where the URL last led, which saves each later request the redirect. */
-  #shortcut: string | undefined
+  /** Where the URL last redirected to. Going straight there saves a round trip. */
+  #target: { url: string; hasWorked?: true } | undefined
+  #mayReuseTarget: boolean
+  #openReplies = 0
 
-  constructor(url: URL, options: OpenOptions) {
+  constructor(url: URL, options: OpenOptions, limiter: Limiter) {
     this.name = describeUrl(url)
     this.#options = options
+    this.#limiter = limiter
     try {
       this.#headers = new Headers(options.requestInit?.headers)
       // fetch refuses a URL with credentials.
@@ -58,106 +58,118 @@ export class Client {
     }
     url.username = url.password = ''
     this.#url = url.href
+    // fetch drops credentials on a redirect to another origin, and a direct request would not.
+    this.#mayReuseTarget =
+      !options.fetch && !options.requestInit && !this.#headers.has('authorization')
   }
 
-  /** Runs `attempt` until it gives something other than a `Setback`, or the retries are spent. */
-  async retry<T>(caller: Caller, attempt: () => Promise<T>): Promise<T> {
-    for (let retries = 0; ; retries++) {
+  /** Runs `task` when the limiter has room. It may call `send`, one request at a time. */
+  async withSlot<T>(
+    { signal, traffic }: ReadContext,
+    task: (send: Send) => Promise<T>,
+  ): Promise<T> {
+    const either = new AbortController()
+    const subscriptions = [signal, this.#options.requestInit?.signal ?? undefined].map((parent) =>
+      onAbort(parent, () => either.abort(parent?.reason)),
+    )
+    const context = { signal: either.signal, traffic }
+    try {
+      return await this.#limiter.run(either.signal, (requeue) =>
+        task((request, use) => this.#retry(request, use, context, requeue)),
+      )
+    } finally {
+      for (const unsubscribe of subscriptions) unsubscribe()
+    }
+  }
+
+  async #retry<T>(
+    request: RangeRequest,
+    use: (reply: Reply) => T | Promise<T>,
+    context: ReadContext,
+    requeue: () => Promise<void>,
+  ): Promise<T> {
+    const { retries = this.#options.retries ?? DEFAULT_RETRIES } = request
+    for (let spent = 0; ; ) {
+      let reply: Reply | undefined
       try {
-        return await attempt()
+        reply = await this.#follow(request, context)
+        this.#limiter.raise()
+        this.#openReplies++
+        try {
+          return await use(reply)
+        } finally {
+          this.#openReplies--
+          reply.close()
+        }
       } catch (error) {
-        throwIfAborted(caller.signal)
-        throwIfAborted(this.#options.requestInit?.signal ?? undefined)
-        if (!(error instanceof Setback)) throw error
-        const isSpent = retries >= (this.#options.retries ?? DEFAULT_RETRIES)
-        if (isSpent || error.delay > LONGEST_DELAY_MS) throw error.final
+        throwIfAborted(context.signal)
+        if (!(error instanceof RetryableFailure)) throw error
+        if (request.isPreflighted && error instanceof NetworkFailure) throw error
+        // A try is not counted if our other requests may be why it failed. Servers answer 429 or
+        // 503 to too many at once, and over HTTP/1.1 a browser holds back all but six.
+        const isCrowdedOut =
+          error.status === 429 || error.status === 503
+            ? this.#limiter.lower()
+            : error instanceof TimeoutFailure && !reply && this.#openReplies > 0
+        const isLast = isCrowdedOut ? retries === 0 : spent >= retries
+        if (isLast || error.retryAfter > LONGEST_DELAY_MS) throw error
         // The jitter keeps parallel requests from coming back at the same moment.
-        const backOff =
-          Math.min(FIRST_DELAY_MS * 2 ** retries, LONGEST_DELAY_MS) * (0.5 + Math.random() / 2)
-        await sleep(Math.max(error.delay, backOff), this.#signalFor(caller))
+        const delay = Math.min(FIRST_DELAY_MS * 4 ** spent, LONGEST_DELAY_MS)
+        if (!isCrowdedOut) spent++
+        await sleep(Math.max(error.retryAfter, delay * (1 - Math.random() / 2)), context.signal)
+        await requeue()
       }
     }
   }
 
-  /** One request, whose reply has a status of success. The caller must read or discard it. */
-  async send(range: string | undefined, caller: Caller, method = 'GET'): Promise<Response> {
-    const shortcut = this.#shortcut
-    if (shortcut) {
+  async #follow(request: RangeRequest, context: ReadContext): Promise<Reply> {
+    // A redirect often leads to a URL that is signed for one method, and that expires.
+    const target = request.method ? undefined : this.#target
+    if (target) {
       try {
-        return await this.#sendTo(shortcut, range, caller, method)
+        const reply = await this.#send(target.url, request, context)
+        target.hasWorked = true
+        return reply
       } catch (error) {
-        // A redirect often leads to a signed URL, which expires.
-        this.#shortcut = undefined
-        if (error instanceof Setback) throw error
+        throwIfAborted(context.signal)
+        if (target.hasWorked && error instanceof RetryableFailure && error.status) throw error
+        this.#target = undefined
+        // Hugging Face is reported to sign for one range, so its next target would fail too.
+        if (!target.hasWorked) this.#mayReuseTarget = false
       }
     }
-    const response = await this.#sendTo(this.#url, range, caller, method)
-    // Going straight there would hand credentials to a server that fetch keeps them from.
-    const { fetch, requestInit } = this.#options
-    const isAnonymous = !fetch && !requestInit && !this.#headers.has('authorization')
-    if (response.redirected && isAnonymous && method === 'GET') this.#shortcut = response.url
-    return response
+    const reply = await this.#send(this.#url, request, context)
+    const { redirected, url } = reply.response
+    if (redirected && this.#mayReuseTarget && !request.method) this.#target ??= { url }
+    return reply
   }
 
-  async #sendTo(
-    url: string,
-    range: string | undefined,
-    caller: Caller,
-    method: string,
-  ): Promise<Response> {
-    const { fetch: send = fetch, requestInit } = this.#options
+  /** One request. Its reply has a status of success, and must be closed. */
+  async #send(url: string, request: RangeRequest, context: ReadContext): Promise<Reply> {
+    const { fetch: send = fetch, requestInit, timeout = DEFAULT_TIMEOUT_MS } = this.#options
+    const { range, method = 'GET' } = request
     const headers = new Headers(this.#headers)
     // If-Match would catch a replaced file sooner, but costs a CORS preflight that many refuse.
     if (range) headers.set('range', `bytes=${range}`)
-    const signal = this.#signalFor(caller) ?? null
-    let response: Response
+    throwIfAborted(context.signal)
+    context.traffic.requests++
+    const timer = new IdleTimeout(this.name, timeout, context.signal)
+    // Chromium's cache runs the requests for one URL one at a time.
+    const init = { cache: 'no-store' as const, ...requestInit, method, headers }
+    const sending = (async () => send(url, { ...init, signal: timer.signal }))()
     try {
-      throwIfAborted(signal ?? undefined)
-      caller.traffic.requests++
-      // Chromium's cache runs the requests for one URL one at a time.
-      response = await send(url, { cache: 'no-store', ...requestInit, method, headers, signal })
-    } catch (cause) {
-      throw this.setback(
+      const response = await timer.wait(
+        sending,
         'got no reply. Check the address and the network and, in a browser, that the server allows this origin through CORS',
-        cause,
       )
+      if (typeof response?.headers?.get !== 'function' || response.bodyUsed)
+        rejectValue('The result of fetch', 'an unread Response', response)
+      if (!response.ok) throw statusError(this.name, response)
+      return new Reply(response, timer, context.traffic)
+    } catch (error) {
+      timer.stop()
+      sending.then(cancelBody).catch(() => {})
+      throw error
     }
-    if (typeof response?.headers?.get !== 'function' || response.bodyUsed)
-      rejectValue('The result of fetch', 'an unread Response', response)
-    if (response.ok) return response
-    discard(response)
-    const { status } = response
-    const remedy =
-      REMEDIES[status] ??
-      (status >= 500 ? 'Try again later.' : 'Check the address and requestInit.')
-    const error = new ParquetError('IO', `${this.name} answered with status ${status}. ${remedy}`, {
-      status,
-    })
-    throw PASSING_STATUSES.includes(status) ? new Setback(error, readRetryAfter(response)) : error
   }
-
-  #signalFor({ signal }: Caller): AbortSignal | undefined {
-    const signals = [signal, this.#options.requestInit?.signal].filter((it) => it != null)
-    return signals.length > 1 && AbortSignal.any ? AbortSignal.any(signals) : signals[0]
-  }
-
-  /** The cause's own text stays out of the message, since it can hold the whole URL. */
-  setback(finding: string, cause?: unknown): Setback {
-    return new Setback(
-      new ParquetError('IO', `The request for ${this.name} ${finding}.`, { cause }),
-    )
-  }
-}
-
-export function discard(response: Response): void {
-  // The body from node-fetch is a Node stream.
-  const body: (Partial<ReadableStream> & { destroy?(): void }) | null = response.body
-  body?.cancel?.().catch(() => {})
-  body?.destroy?.()
-}
-
-/** The header holds seconds or a date. */
-function readRetryAfter({ headers }: Response): number {
-  const text = headers.get('retry-after') ?? ''
-  return (/^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now()) || 0
 }

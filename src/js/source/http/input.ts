@@ -2,12 +2,14 @@ import { describeUrl } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
 import type { OpenOptions } from '../../base/types.js'
 import type { Input } from '../input.js'
+import type { Limiter } from '../limiter.js'
 import { Client } from './client.js'
 import { RemoteFile } from './remote-file.js'
 import { readTail } from './tail.js'
 
-export function openUrl(location: URL | string, options: OpenOptions): Input {
-  const file = new RemoteFile(new Client(parseUrl(location, options), options), options.byteLength)
+export function openUrl(location: URL | string, options: OpenOptions, limiter: Limiter): Input {
+  const client = new Client(parseUrl(location, options), options, limiter)
+  const file = new RemoteFile(client.name, options)
   return {
     get byteLength() {
       return file.version.byteLength
@@ -18,9 +20,11 @@ export function openUrl(location: URL | string, options: OpenOptions): Input {
     get isDownloaded() {
       return file.whole !== undefined
     },
-    read: (start, end, caller) =>
-      file.whole ? file.slice(file.whole, start, end) : file.read(start, end, caller),
-    readTail: (length, caller) => readTail(file, length, caller),
+    read: (start, end, context) =>
+      file.whole
+        ? file.slice(file.whole, start, end)
+        : client.withSlot(context, (send) => file.read(start, end, send)),
+    readTail: (length, context) => client.withSlot(context, (send) => readTail(file, length, send)),
   }
 }
 

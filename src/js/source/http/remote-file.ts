@@ -2,43 +2,49 @@
 
 import { allocateBytes, joinBytes } from '../../base/bytes.js'
 import { ParquetError } from '../../base/error.js'
-import type { Caller } from '../input.js'
-import { type Client, discard } from './client.js'
-import {
-  isEncoded,
-  isSliceOfEncoded,
-  isWhole,
-  readBody,
-  readContentLength,
-  readContentRange,
-} from './reply.js'
+import type { OpenOptions } from '../../base/types.js'
+import type { Send } from './client.js'
+import { encodingError, RetryableFailure, TimeoutFailure } from './failure.js'
+import type { Reply } from './reply.js'
 import { Version } from './version.js'
 
 /** The most that is downloaded from a server that ignores ranges. */
 const LARGEST_DOWNLOAD = 2 ** 31 - 1
+/** Before undici 7, Node's fetch waits for ever for a body that it cannot decompress. */
+const HANGS_ON_BAD_ENCODING = /^[56]\./.test(globalThis.process?.versions?.undici ?? '')
+const BAD_ENCODING_MS = 3000
 
 export class RemoteFile {
-  readonly client: Client
-  version: Version
+  readonly name: string
+  readonly version: Version
   /** The file, from a server that ignored a range. */
   whole: Uint8Array | undefined
   #download: Promise<unknown> | undefined
+  #hasDecodedRange = false
 
-  constructor(client: Client, byteLength: number | undefined) {
-    this.client = client
-    this.version = new Version(client.name, byteLength)
+  constructor(name: string, options: OpenOptions) {
+    this.name = name
+    this.version = new Version(name, options)
   }
 
-  /** A reply can be short or break off, and the next request then asks only for the rest. */
-  async read(start: number, end: number, caller: Caller): Promise<Uint8Array> {
-    const target = { start, bytes: allocateBytes(end - start), filled: 0 }
-    await this.client.retry(caller, async () => {
-      while (target.filled < target.bytes.length && !this.whole) {
-        if (this.#download) await this.#download
-        else await this.#request(target, caller)
+  /** After a reply that is short or breaks off, a new request with new retries asks for the rest. */
+  async read(start: number, end: number, send: Send): Promise<Uint8Array> {
+    const bytes = allocateBytes(end - start)
+    for (let filled = 0; filled < bytes.length && !this.whole; ) {
+      if (this.#download) {
+        await this.#download
+        continue
       }
-    })
-    return this.whole ? this.slice(this.whole, start, end) : target.bytes
+      const from = start + filled
+      filled += await send({ range: `${from}-${end - 1}` }, (reply) =>
+        reply.isWhole
+          ? this.download(reply).then(() => 0)
+          : this.#fill(bytes.subarray(filled), from, reply),
+      ).catch((error: Partial<ParquetError>) => {
+        throw error?.status === 416 || error?.status === 412 ? this.version.changed() : error
+      })
+    }
+    return this.whole ? this.slice(this.whole, start, end) : bytes
   }
 
   slice(whole: Uint8Array, start: number, end: number): Uint8Array {
@@ -46,82 +52,78 @@ export class RemoteFile {
     return whole.subarray(start, end)
   }
 
-  async #request(
-    target: { start: number; bytes: Uint8Array; filled: number },
-    caller: Caller,
-  ): Promise<void> {
-    const { client, version } = this
-    const { bytes, filled: before } = target
-    const [start, end] = [target.start + before, target.start + bytes.length]
-    const response = await client.send(`${start}-${end - 1}`, caller).catch((error: unknown) => {
-      throw error instanceof ParquetError && (error.status === 416 || error.status === 412)
-        ? version.changed()
-        : error
-    })
-    if (isWhole(response)) return this.download(response, caller)
-
-    const range = readContentRange(response)
-    this.check(response, () => {
-      version.checkLength(range?.total)
-      if (range && range.start !== start)
-        throw this.#misfit(`bytes from ${range.start} when asked for those from ${start}`)
-    })
-    const promised = range ? range.end - start : (readContentLength(response) ?? end - start)
-    // Without its range, nothing shows that a longer reply starts at the right byte.
-    const most = range ? promised : Math.min(promised, end - start)
+  /** Returns how many bytes it wrote, which is at least one. */
+  async #fill(target: Uint8Array, start: number, reply: Reply): Promise<number> {
+    const { range, isEncoded } = reply
+    this.check(reply)
+    if (range && range.start !== start)
+      throw this.#mismatch(`bytes from ${range.start} when asked for those from ${start}`)
+    const promised = range ? range.end - start : (reply.length ?? target.length)
+    // Without a Content-Range, nothing shows that a longer reply starts at the right byte.
+    const most = range ? promised : Math.min(promised, target.length)
     let received = 0
     try {
-      await readBody(client, response, caller, (part) => {
+      await this.readRange(reply, (part) => {
+        if (received + part.length > most) throw this.#mismatch('more bytes than its range holds')
+        target.set(part.subarray(0, target.length - received), received)
         received += part.length
-        if (received > most) throw this.#misfit('more bytes than its range holds')
-        bytes.set(part.subarray(0, bytes.length - target.filled), target.filled)
-        target.filled = Math.min(bytes.length, before + received)
-        return target.filled < bytes.length || received === most
+        // A body that is read to its end leaves the connection open for the next request.
+        return received < target.length || received === most
       })
-      const isComplete = target.filled === bytes.length || received === promised
-      if (received === 0 || !isComplete)
-        throw client.setback('got fewer bytes than it asked for. Check the server and any proxy')
+      if (received === 0 || received < Math.min(promised, target.length)) {
+        throw new RetryableFailure(
+          `The request for ${this.name} got fewer bytes than it asked for. Check the server and any proxy.`,
+        )
+      }
     } catch (error) {
       // What was decoded from part of a compressed body need not be the file's.
-      if (isEncoded(response)) target.filled = before
-      throw error
+      if (!(error instanceof RetryableFailure) || received === 0 || isEncoded) throw error
     }
+    return Math.min(received, target.length)
   }
 
-  /** Checks a reply's validators and whatever `more` does, and discards a reply that fails. */
-  check(response: Response, more?: () => void): void {
-    try {
-      this.version.check(response)
-      // Its body cannot be decoded, and Node 20's fetch would wait for it for ever.
-      if (isSliceOfEncoded(response)) throw this.encodingError()
-      more?.()
-    } catch (error) {
-      discard(response)
-      throw error
-    }
+  /** Checks that a range is of the same file as the earlier ones, and can be decoded. */
+  check({ response, range, isEncoded }: Reply): void {
+    // A range that was compressed after it was cut would have another length.
+    const length = Number(response.headers.get('content-length'))
+    if (isEncoded && range && length === range.end - range.start) throw encodingError(this.name)
+    this.version.checkLength(range?.total)
+    this.version.checkValidators(response)
+  }
+
+  /** `reply.read`, for a range that may prove to be cut from a compressed file. */
+  async readRange(reply: Reply, take: (part: Uint8Array) => boolean): Promise<void> {
+    const mayHang = HANGS_ON_BAD_ENCODING && reply.isEncoded && !this.#hasDecodedRange
+    await reply.read(take, mayHang ? BAD_ENCODING_MS : undefined).catch((error: unknown) => {
+      throw mayHang && error instanceof TimeoutFailure ? encodingError(this.name) : error
+    })
+    this.#hasDecodedRange ||= reply.isEncoded
   }
 
   /** Keeps a reply that is the whole file. Of several at once, only the first is read. */
-  async download(response: Response, caller: Caller): Promise<void> {
-    if (this.#download || this.whole) return discard(response)
+  async download(reply: Reply): Promise<void> {
+    if (this.#download || this.whole) return
     const checkSize = (size: number): void => {
       if (size <= LARGEST_DOWNLOAD) return
       throw new ParquetError(
         'LIMIT',
-        `${this.client.name} is too large to download whole, and its server ignores ranges. Use a server that honours the Range header.`,
+        `${this.name} has at least ${size} bytes, the limit for a whole download is ${LARGEST_DOWNLOAD}, and its server ignores ranges. Use a server that honours the Range header.`,
       )
     }
-    this.check(response, () => checkSize(readContentLength(response) ?? 0))
+    this.version.checkValidators(reply.response)
+    checkSize(reply.length ?? 0)
     const parts: Uint8Array[] = []
     let size = 0
-    const reading = readBody(this.client, response, caller, (part) => {
-      size += part.length
-      checkSize(size)
-      return parts.push(part) > 0
-    }).then(() => {
-      this.version.checkLength(size)
-      this.whole = joinBytes(parts)
-    })
+    const reading = reply
+      .read((part) => {
+        size += part.length
+        checkSize(size)
+        return parts.push(part) > 0
+      })
+      .then(() => {
+        this.version.checkLength(size)
+        this.whole = joinBytes(parts)
+      })
     const settle = (): void => {
       this.#download = undefined
     }
@@ -129,17 +131,10 @@ export class RemoteFile {
     await reading
   }
 
-  encodingError(): ParquetError {
+  #mismatch(finding: string): ParquetError {
     return new ParquetError(
       'IO',
-      `${this.client.name} sends ranges of a compressed form of the file. Store it without a Content-Encoding.`,
-    )
-  }
-
-  #misfit(finding: string): ParquetError {
-    return new ParquetError(
-      'IO',
-      `${this.client.name} sent ${finding}. Check the server and any proxy, and that neither compresses ranges.`,
+      `${this.name} sent ${finding}. Check the server and any proxy, and that neither compresses ranges.`,
     )
   }
 }

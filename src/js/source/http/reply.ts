@@ -1,75 +1,69 @@
-// Reads a reply's headers and body. CORS hides all but Content-Length and Last-Modified of these
-// headers, unless the server exposes them.
+// A response to a range request: https://www.rfc-editor.org/rfc/rfc9110#name-range-requests
+// Of its headers, CORS shows only Content-Length and Last-Modified unless the server exposes more.
 
-import type { Caller, Range } from '../input.js'
-import type { Client } from './client.js'
+import type { Range, Traffic } from '../input.js'
+import type { IdleTimeout } from './timeout.js'
 
-/** Node 20's fetch never ends a body that it cannot decode, as a slice of a gzip file is. */
-const ENCODED_START_MILLISECONDS = 3000
+/** node-fetch gives a Node stream, and some polyfills give no body. */
+type Body = Partial<ReadableStream<Uint8Array> & { destroy(): void }> | null
 
-export interface ContentRange extends Range {
-  total: number | undefined
-}
+export class Reply {
+  readonly response: Response
+  /** The Content-Range. */
+  readonly range: (Range & { total: number | undefined }) | undefined
+  /** The Content-Length, unless it is that of a compressed body. */
+  readonly length: number | undefined
+  /** Whether the server ignored the range. */
+  readonly isWhole: boolean
+  readonly isEncoded: boolean
+  readonly #timer: IdleTimeout
+  readonly #traffic: Traffic
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined
 
-export function readContentRange({ headers }: Response): ContentRange | undefined {
-  const match = /^bytes[ =](\d+)-(\d+)\/(\d+|\*)$/i.exec(headers.get('content-range') ?? '')
-  if (!match) return undefined
-  return {
-    start: Number(match[1]),
-    end: Number(match[2]) + 1,
-    total: match[3] === '*' ? undefined : Number(match[3]),
+  constructor(response: Response, timer: IdleTimeout, traffic: Traffic) {
+    this.response = response
+    this.#timer = timer
+    this.#traffic = traffic
+    const { status, headers } = response
+    const [, first, last, total] =
+      /^bytes[ =](\d+)-(\d+)\/(?:(\d+)|\*)$/i.exec(headers.get('content-range') ?? '') ?? []
+    this.range = first
+      ? { start: Number(first), end: Number(last) + 1, total: total ? Number(total) : undefined }
+      : undefined
+    this.isWhole = status !== 206 && !headers.has('content-range')
+    this.isEncoded = (headers.get('content-encoding') ?? 'identity') !== 'identity'
+    const length = headers.get('content-length') ?? ''
+    this.length = /^\d+$/.test(length) && !this.isEncoded ? Number(length) : undefined
   }
-}
 
-/** Whether a reply is the whole file, and no range of it. */
-export function isWhole(response: Response): boolean {
-  return response.status !== 206 && !response.headers.has('content-range')
-}
-
-export function isEncoded({ headers }: Response): boolean {
-  return (headers.get('content-encoding') ?? 'identity') !== 'identity'
-}
-
-/** Whether a reply is a slice of a compressed form of the file, rather than a compressed slice. */
-export function isSliceOfEncoded(response: Response): boolean {
-  const range = readContentRange(response)
-  const length = Number(response.headers.get('content-length'))
-  return isEncoded(response) && range !== undefined && length === range.end - range.start
-}
-
-/** Of the body as fetch gives it. */
-export function readContentLength(response: Response): number | undefined {
-  const text = response.headers.get('content-length') ?? ''
-  return /^\d+$/.test(text) && !isEncoded(response) ? Number(text) : undefined
-}
-
-/** Hands each part of the body to `take`, until that returns false. */
-export async function readBody(
-  client: Client,
-  response: Response,
-  { traffic }: Caller,
-  take: (part: Uint8Array) => boolean,
-): Promise<void> {
-  const reader = response.body?.getReader?.()
-  const next = async (): Promise<Uint8Array | undefined> => {
-    try {
-      if (reader) return (await reader.read()).value
-      return response.bodyUsed ? undefined : new Uint8Array(await response.arrayBuffer())
-    } catch (cause) {
-      throw client.setback('broke off. Check the network, or raise retries', cause)
+  /** Hands each part of the body to `take`, until that returns false. */
+  async read(take: (part: Uint8Array) => boolean, firstTimeout?: number): Promise<void> {
+    const { response } = this
+    const body: Body = response.body
+    const reader = body?.getReader?.()
+    const parts = reader ? undefined : body?.[Symbol.asyncIterator]?.()
+    this.#reader = reader
+    const next = async (): Promise<Uint8Array | undefined> => {
+      if (reader || parts) return (await (reader?.read() ?? parts?.next()))?.value
+      return isFirst ? new Uint8Array(await response.arrayBuffer()) : undefined
     }
-  }
-  const isSuspect = isEncoded(response) && !isWhole(response)
-  const stall = isSuspect
-    ? setTimeout(() => reader?.cancel().catch(() => {}), ENCODED_START_MILLISECONDS)
-    : undefined
-  try {
-    const first = await next().finally(() => clearTimeout(stall))
-    for (let part = first; part; part = reader && (await next())) {
-      traffic.bytes += part.length
+    let isFirst = true
+    for (; ; isFirst = false) {
+      const finding = 'broke off. Check the network, or raise retries'
+      const part = await this.#timer.wait(next(), finding, isFirst ? firstTimeout : undefined)
+      if (!part) return
+      this.#traffic.bytes += part.length
       if (!take(part)) return
     }
-  } finally {
-    reader?.cancel().catch(() => {})
   }
+
+  close(): void {
+    this.#timer.stop()
+    cancelBody({ body: this.#reader ?? this.response.body })
+  }
+}
+
+export function cancelBody({ body }: { body: Body }): void {
+  body?.cancel?.().catch(() => {})
+  body?.destroy?.()
 }

@@ -1,141 +1,144 @@
-// Gets the end of a file of unknown size in as few requests as its server allows.
+// Gets the end of a file of unknown size in as few requests as its server allows. It tries:
+// 1. a suffix range, `bytes=-65536`;
+// 2. a request for the size, and then a range with a start;
+// 3. the whole file.
 
 import { joinBytes } from '../../base/bytes.js'
 import { ParquetError } from '../../base/error.js'
-import type { Caller } from '../input.js'
-import { discard, Setback } from './client.js'
+import type { RangeRequest, Send } from './client.js'
+import { encodingError, NetworkFailure, RetryableFailure, TimeoutFailure } from './failure.js'
 import type { RemoteFile } from './remote-file.js'
-import { isEncoded, isWhole, readBody, readContentLength, readContentRange } from './reply.js'
-import { Version } from './version.js'
+import type { Reply } from './reply.js'
 
 /** Statuses by which a server refuses a kind of range, and not the file. */
-const REFUSALS = [400, 405, 406, 412, 416, 422, 501]
-/** Beyond this, a second request costs less than reading on through a reply that is the whole file. */
+const RANGE_REFUSALS = [400, 405, 406, 412, 416, 422, 501]
+/** If a suffix brings a larger file whole, it pays to stop and try another kind of range. */
 const SMALL_FILE = 256 * 1024
-/** Beyond this, it is worth trying even if the server does not say that it has ranges. */
-const LARGE_FILE = 64 * 2 ** 20
 
-export async function readTail(
-  file: RemoteFile,
-  length: number,
-  caller: Caller,
-): Promise<Uint8Array> {
-  const given = file.version.byteLength
-  try {
-    if (given === undefined) {
-      const tail = await file.client.retry(caller, () => readSuffix(file, length, caller))
+export async function readTail(file: RemoteFile, length: number, send: Send): Promise<Uint8Array> {
+  const readByRange = async (): Promise<Uint8Array> => {
+    if (file.version.byteLength === undefined) {
+      const tail = await readSuffix(file, length, send)
       if (tail) return tail
-      if (file.version.byteLength === undefined) await findSize(file, caller)
     }
-    const size = file.version.byteLength ?? 0
-    return await file.read(Math.max(0, size - length), size, caller)
-  } catch (error) {
-    const failure = error instanceof ParquetError && error.code === 'IO' ? error : undefined
-    if (!failure || (failure.status !== undefined && !REFUSALS.includes(failure.status)))
-      throw error
-    // No range works: they are of a compressed form of the file, or CORS forbids the header.
-    file.version = new Version(file.client.name, given)
+    const size = file.version.byteLength ?? (await findSize(file, send))
+    return file.read(Math.max(0, size - length), size, send)
+  }
+  for (let isFirst = true; ; isFirst = false) {
     try {
-      await file.download(await file.client.send(undefined, caller), caller)
-    } catch (last) {
-      throw last instanceof Setback ? failure : last
+      return await readByRange()
+    } catch (error) {
+      if (!mayBeDueToRange(error)) throw error
+      // A refusal by CORS looks like a network that is down. Ranges are to blame only if they
+      // fail again after a request without one was answered.
+      if (isFirst && error instanceof NetworkFailure) {
+        if (await isAnswered({ method: 'HEAD' }, send)) continue
+        if (await isAnswered({}, send)) continue
+        throw error
+      }
+      // The size and ETag so far may be those of a compressed form of the file.
+      file.version.reset()
+      await send({}, (reply) => file.download(reply))
+      return readByRange()
     }
-    return readTail(file, length, caller)
   }
 }
 
-/** Gives nothing if a plain range must be tried. */
+function mayBeDueToRange(error: unknown): boolean {
+  if (!(error instanceof ParquetError) || error instanceof TimeoutFailure) return false
+  return error.code === 'IO' && (!error.status || RANGE_REFUSALS.includes(error.status))
+}
+
+function isAnswered(request: RangeRequest, send: Send): Promise<boolean> {
+  return send({ ...request, retries: 0 }, () => true).catch((error) => Boolean(error?.status))
+}
+
+/** Gives nothing if a range with a start must be tried. */
 async function readSuffix(
   file: RemoteFile,
   length: number,
-  caller: Caller,
+  send: Send,
 ): Promise<Uint8Array | undefined> {
-  let response: Response
-  try {
-    response = await file.client.send(`-${length}`, caller)
-  } catch (error) {
-    // Unlike a plain range, a suffix needs a CORS preflight, whose refusal looks like no reply.
-    const isUnanswered = error instanceof Setback && error.final.status === undefined
-    if (isUnanswered || (error instanceof ParquetError && REFUSALS.includes(error.status ?? 0)))
-      return undefined
+  // Unlike a range with a start, a suffix needs a CORS preflight.
+  const request = { range: `-${length}`, isPreflighted: true }
+  return send(request, (reply) =>
+    reply.isWhole ? takeWhole(file, reply) : takeSuffix(file, length, reply),
+  ).catch((error) => {
+    if (error instanceof NetworkFailure || RANGE_REFUSALS.includes(error?.status)) return undefined
     throw error
-  }
-  if (isWhole(response)) return takeWhole(file, response, caller)
+  })
+}
 
-  const range = readContentRange(response)
-  file.check(response)
+async function takeSuffix(
+  file: RemoteFile,
+  length: number,
+  reply: Reply,
+): Promise<Uint8Array | undefined> {
+  const { range, isEncoded } = reply
+  file.check(reply)
   const parts: Uint8Array[] = []
   let size = 0
-  await readBody(file.client, response, caller, (part) => {
-    size += part.length
-    return parts.push(part) > 0 && size <= length
-  }).catch((error: unknown) => {
-    throw isEncoded(response) && error instanceof Setback ? error.final : error
-  })
+  try {
+    await file.readRange(reply, (part) => {
+      size += part.length
+      return parts.push(part) > 0 && size <= length
+    })
+  } catch (error) {
+    if (isEncoded && size === 0 && error instanceof NetworkFailure) throw encodingError(file.name)
+    // A range with a start can be resumed, and a suffix cannot.
+    if (size > 0 && error instanceof RetryableFailure) return undefined
+    throw error
+  }
   const tail = joinBytes(parts)
-  if (!range) return size === length && hasMagic(tail.subarray(-4)) ? tail : takeShort(file, tail)
-  if (size !== range.end - range.start && isEncoded(response)) throw file.encodingError()
-  file.version.checkLength(
-    range.total ?? (size === length && hasMagic(tail.subarray(-4)) ? range.end : undefined),
-  )
-  const total = file.version.byteLength
-  return range.end === total && size === range.end - range.start && size === Math.min(length, total)
-    ? tail
-    : undefined
+  const endsFile = hasMagic(tail.subarray(-4))
+  if (!range) {
+    if (endsFile && size === length) return tail
+    // With its Content-Range hidden, a reply shows by the magic at both ends that it is the file.
+    if (endsFile && hasMagic(tail)) {
+      file.version.checkLength(size)
+      file.whole = tail
+    }
+    return undefined
+  }
+  const isComplete = size === range.end - range.start
+  if (!isComplete && isEncoded) throw encodingError(file.name)
+  const total = range.total ?? (endsFile && size === length ? range.end : undefined)
+  file.version.checkLength(total)
+  return isComplete && range.end === total && size === Math.min(length, total) ? tail : undefined
 }
 
-/** Azure Blob Storage, for one, ignores a suffix and honours other ranges. */
-async function takeWhole(file: RemoteFile, response: Response, caller: Caller): Promise<undefined> {
-  const size = readContentLength(response) ?? 0
-  const offer = response.headers.get('accept-ranges')
-  if (size > (offer === 'bytes' ? SMALL_FILE : LARGE_FILE) && offer !== 'none') {
-    discard(response)
-    // Not from this reply's length: CORS may hide that it is compressed.
-    await findSize(file, caller)
-  } else {
-    await file.download(response, caller)
-  }
-  return undefined
-}
-
-/** With its range hidden, a reply shows by the magic at both ends that it is a whole file. */
-function takeShort(file: RemoteFile, bytes: Uint8Array): undefined {
-  if (hasMagic(bytes) && hasMagic(bytes.subarray(-4))) {
-    file.version.checkLength(bytes.length)
-    file.whole = bytes
-  }
-  return undefined
+/** Azure Blob Storage ignores a suffix and honours other ranges, and need not send Accept-Ranges. */
+async function takeWhole(file: RemoteFile, reply: Reply): Promise<undefined> {
+  const hasNoRanges = reply.response.headers.get('accept-ranges') === 'none'
+  // A larger length is not kept as the size, since CORS may hide that the body is compressed.
+  if (hasNoRanges || (reply.length ?? Number.POSITIVE_INFINITY) <= SMALL_FILE)
+    await file.download(reply)
 }
 
 function hasMagic(bytes: Uint8Array): boolean {
   return /^PAR[1E]/.test(String.fromCharCode(...bytes.subarray(0, 4)))
 }
 
-async function findSize(file: RemoteFile, caller: Caller): Promise<void> {
-  const { client, version } = file
-  const ask = (range: string, method?: string): Promise<number | undefined> =>
-    client.retry(caller, async () => {
-      const response = await client.send(range, caller, method)
-      if (!method && isWhole(response))
-        return file.download(response, caller).then(() => version.byteLength)
-      discard(response)
-      version.check(response)
-      return (
-        readContentRange(response)?.total ??
-        (range === '0-' ? readContentLength(response) : undefined)
-      )
+async function findSize(file: RemoteFile, send: Send): Promise<number> {
+  const { version } = file
+  const ask = (range: string): Promise<number | undefined> =>
+    send({ range }, (reply) => {
+      if (reply.isWhole) return file.download(reply).then(() => version.byteLength)
+      version.checkValidators(reply.response)
+      return reply.range?.total ?? (range === '0-' ? reply.length : undefined)
     })
-  // HEAD is only a try, since signed URLs refuse it. Its range keeps the reply uncompressed.
-  const askHead = async (): Promise<number | undefined> => {
-    const response = await client.send('0-', caller, 'HEAD').catch(() => undefined)
-    return (response && readContentLength(response)) || undefined
-  }
+  // HEAD may fail, since signed URLs refuse it. Its range keeps the reply uncompressed.
+  const askHead = (): Promise<number | undefined> =>
+    send({ range: '0-', method: 'HEAD', retries: 0 }, ({ length }) => length || undefined).catch(
+      () => undefined,
+    )
   const size = (await ask('0-0')) ?? (await askHead()) ?? (await ask('0-'))
   if (size === undefined) {
     throw new ParquetError(
       'IO',
-      `${client.name} does not tell its size. Expose Content-Range through CORS, or pass byteLength.`,
+      `${file.name} does not tell its size. Expose Content-Range through CORS, or pass byteLength.`,
     )
   }
   version.checkLength(size)
+  return size
 }
