@@ -17,6 +17,7 @@ const RECIPE = [
   'Cargo.toml',
   'scripts/build/module.js',
   'scripts/build/panics.js',
+  'scripts/build/sections.js',
 ]
 const COMPILER_VARIABLE =
   /^(CARGO_PROFILE_RELEASE_|CARGO_TARGET_WASM32|MARQUETRY_(KEEP_NAMES|DEBUG))/

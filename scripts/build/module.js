@@ -17,7 +17,8 @@ const OPTIMISATIONS = [
   '-O3',
   // LLVM has chosen what to inline, and larger functions take longer to compile in the engine.
   '--one-caller-inline-max-function-size=0',
-  '--zero-filled-memory',
+  // Splitting the data around each erased panic location would cost more than gzipped zeros do.
+  '--skip-pass=memory-packing',
   '--strip-producers',
 ]
 
@@ -50,8 +51,7 @@ export function buildModule(variant) {
 async function compile({ name, features, rustflags, crateFlags }) {
   // A folder of its own, so that neither tests nor other variants make cargo start over.
   const targetFolder = join(root, 'target/modules', name)
-  // Panic locations take space, and would carry the builder's folders into the module.
-  const flags = JSON.stringify(isDebug ? rustflags : [...rustflags, '-Zlocation-detail=none'])
+  const flags = JSON.stringify(rustflags)
   const args = [
     ...['rustc', '--profile', PROFILE, '--lib', '--crate-type', 'cdylib'],
     ...['--target', WASM_TARGET, '--target-dir', targetFolder],
@@ -59,7 +59,6 @@ async function compile({ name, features, rustflags, crateFlags }) {
     ...(features ? ['--no-default-features', '--features', features.join(',')] : []),
     ...['--', ...crateFlags],
   ]
-  // A stable compiler takes the -Z flag only with this.
-  await run('cargo', args, { env: { RUSTC_BOOTSTRAP: '1' } })
+  await run('cargo', args)
   return join(targetFolder, WASM_TARGET, PROFILE, 'marquetry.wasm')
 }

@@ -1,6 +1,7 @@
 // A panic in the module ends in a trap, and nothing prints its message. Trapping at once lets
 // wasm-opt drop the code that passes and formats messages, and leaves every check in place.
 import { Failure } from '../system/log.js'
+import { encodeNumber, Reader, splitSections, withLength } from './sections.js'
 
 /** Functions of the standard library that never return. */
 const PANICS = new RegExp(
@@ -17,17 +18,23 @@ const PANICS = new RegExp(
   ].join('|')})`,
 )
 const CODE_SECTION = 10
+const DATA_SECTION = 11
 const FUNCTION_NAMES = 1
+const I32_CONST = 0x41
+const END = 0x0b
+/** A pointer to a path, its length, a line and a column. */
+const LOCATION_BYTES = 16
 /** No locals, `unreachable`, `end`. */
-const TRAP = Buffer.from([0, 0x00, 0x0b])
+const TRAP = Buffer.from([0, 0x00, END])
 
 /**
- * The same module, with a trap as the body of each panicking function.
+ * The same module, with a trap as the body of each panicking function, and no panic locations.
  * @param {Buffer<ArrayBuffer>} wasm It must have its demangled names.
  */
 export function trapOnPanic(wasm) {
   const panics = findPanics(new WebAssembly.Module(wasm))
-  const sections = splitSections(wasm.subarray(8)).map(({ id, content }) => {
+  const sections = splitSections(Buffer.from(wasm.subarray(8))).map(({ id, content }) => {
+    if (id === DATA_SECTION) eraseLocations(content)
     const written = id === CODE_SECTION ? replaceBodies(content, panics) : content
     return Buffer.concat([Buffer.from([id]), withLength(written)])
   })
@@ -68,49 +75,48 @@ function replaceBodies(code, positions) {
   return Buffer.concat([encodeNumber(bodies.length), ...bodies])
 }
 
-/** @param {Buffer} bytes */
-function splitSections(bytes) {
-  const reader = new Reader(bytes)
-  const sections = []
-  while (reader.rest.length > 0) sections.push({ id: reader.number(), content: reader.bytes() })
-  return sections
-}
-
-/** @param {Buffer} bytes */
-function withLength(bytes) {
-  return Buffer.concat([encodeNumber(bytes.length), bytes])
+/**
+ * Zeroes each `core::panic::Location` and its path, which only a panic's message would read. They
+ * take space, and the paths name the builder's folders.
+ * @param {Buffer} section The data section, which is changed in place.
+ */
+function eraseLocations(section) {
+  const segments = readSegments(section)
+  /** @type {Buffer[]} */
+  const found = []
+  for (const { address, bytes } of segments) {
+    for (let at = -address & 3; at + LOCATION_BYTES <= bytes.length; at += 4) {
+      const [pointer, length] = [bytes.readUInt32LE(at), bytes.readUInt32LE(at + 4)]
+      const home = segments.findLast((segment) => segment.address <= pointer)
+      const path = home?.bytes.subarray(pointer - home.address).subarray(0, length + 1)
+      if (!path || !isSourcePath(path, length)) continue
+      found.push(bytes.subarray(at, at + LOCATION_BYTES), path)
+    }
+  }
+  if (found.length === 0) throw new Failure('Expected panic locations in the module, found none.')
+  for (const bytes of found) bytes.fill(0)
 }
 
 /**
- * As unsigned LEB128.
- * @param {number} value
- * @returns {Buffer}
+ * The compiler ends a location's path with a zero byte, which a `str` does not have.
+ * @param {Buffer} bytes
+ * @param {number} length Without that byte.
  */
-function encodeNumber(value) {
-  if (value < 128) return Buffer.from([value])
-  return Buffer.concat([Buffer.from([(value & 127) | 128]), encodeNumber(value >>> 7)])
+function isSourcePath(bytes, length) {
+  return bytes.indexOf(0) === length && bytes.toString('latin1').endsWith('.rs\0')
 }
 
-class Reader {
-  /** @param {Buffer} bytes */
-  constructor(bytes) {
-    this.rest = bytes
-  }
-
-  /** @returns {number} */
-  number() {
-    const byte = this.#take(1).readUInt8()
-    return byte < 128 ? byte : byte - 128 + 128 * this.number()
-  }
-
-  bytes() {
-    return this.#take(this.number())
-  }
-
-  /** @param {number} length */
-  #take(length) {
-    const taken = this.rest.subarray(0, length)
-    this.rest = this.rest.subarray(length)
-    return taken
-  }
+/**
+ * The segments, which the linker sorts by address.
+ * @param {Buffer} section
+ */
+function readSegments(section) {
+  const reader = new Reader(section)
+  return Array.from({ length: reader.number() }, () => {
+    const [mode, instruction, address] = [reader.number(), reader.number(), reader.number()]
+    if (mode !== 0 || instruction !== I32_CONST || reader.number() !== END) {
+      throw new Failure('Expected data segments at constant addresses, found another kind.')
+    }
+    return { address, bytes: reader.bytes() }
+  })
 }
