@@ -45,7 +45,8 @@ impl Output {
         for (offset, part) in message.segments() {
             bytes[offset..][..part.len()].copy_from_slice(part);
         }
-        let buffers = message.segments().skip(1).map(|(_, part)| part.to_vec()).collect();
+        let buffers = message.segments().skip(1).map(|(_, part)| part.to_vec());
+        let buffers = buffers.filter(|part| !part.is_empty()).collect();
         Self { kind, bytes, buffers }
     }
 }
