@@ -103,9 +103,9 @@ impl Layers {
         }
     }
 
-    /// The next level must start a row.
-    pub fn expect_row(&mut self) {
-        self.0.iter_mut().for_each(|layer| layer.is_open = false);
+    /// Says whether the next level may go on with a list, when the level before it was not read.
+    pub fn set_open(&mut self, is_open: bool) {
+        self.0.iter_mut().for_each(|layer| layer.is_open = is_open);
     }
 
     /// Appends the slots of the `wanted` levels.

@@ -69,6 +69,12 @@ impl Levels {
         }
         mask
     }
+
+    /// The levels in `range` that are zero. As repetition levels, they start rows.
+    #[inline]
+    pub fn zeros(&self, range: &Range<usize>) -> Mask {
+        combine(&first_levels(range.len()), &self.at_least(1, range), |all, nonzero| all & !nonzero)
+    }
 }
 
 #[derive(Default)]
@@ -93,9 +99,7 @@ impl LevelBlock {
     /// Takes at most `most_levels` levels, in which at most `most_rows` rows start.
     pub fn take(&mut self, most_levels: usize, most_rows: usize) -> Stretch {
         let mut levels = self.unread.start..self.unread.end.min(self.unread.start + most_levels);
-        let continues = self.repetition.at_least(1, &levels);
-        let mut row_starts =
-            combine(&first_levels(levels.len()), &continues, |all, continues| all & !continues);
+        let mut row_starts = self.repetition.zeros(&levels);
         let (mut row_count, mut ends_row) = (0, false);
         for (index, &word) in row_starts.iter().enumerate() {
             if row_count + word.count_ones() as usize > most_rows {

@@ -1,9 +1,9 @@
 //! The data page that a reader is in the middle of.
 
-use super::level_block::LevelBlock;
+use super::level_block::{LevelBlock, Levels};
 use super::{Content, text};
 use crate::buffer::{Bitmap, Validity};
-use crate::encoding::{LevelDecoder, ValueDecoder, ValueSource};
+use crate::encoding::{BLOCK, LevelDecoder, ValueDecoder, ValueSource};
 use crate::error::{Error, Result, ensure};
 use crate::format::Encoding;
 use crate::page::{DataPage, Pages};
@@ -12,15 +12,33 @@ use crate::schema::Leaf;
 pub struct OpenPage {
     pub view: DataPage,
     pub levels_left: usize,
-    /// The row after its last, where that is known.
+    /// The first row to begin after this page, where that is known.
     pub end_row: Option<usize>,
     /// Opened by the first value: a page of nulls need not have even a header.
     decoder: Option<ValueDecoder>,
 }
 
 impl OpenPage {
-    pub fn new(view: DataPage, end_row: Option<usize>) -> Self {
-        Self { levels_left: view.level_count, view, end_row, decoder: None }
+    pub fn new(view: DataPage) -> Self {
+        Self { levels_left: view.level_count, view, end_row: None, decoder: None }
+    }
+
+    /// How many rows begin in the page, and whether one does at its first level. Call it before
+    /// any level is read. A v2 header's `num_rows` would be a claim, so the levels are counted.
+    pub fn count_rows(&self, pages: &Pages, leaf: &Leaf) -> Result<(usize, bool)> {
+        if leaf.max_repetition == 0 {
+            return Ok((self.view.level_count, true));
+        }
+        let (ref section, mut decoder) = self.view.repetition;
+        let (mut levels, mut rows, mut starts_row) = (Levels::default(), 0, false);
+        for first in (0..self.view.level_count).step_by(BLOCK) {
+            let count = BLOCK.min(self.view.level_count - first);
+            levels.read(&mut decoder, pages.bytes(section), count, leaf.max_repetition)?;
+            let row_starts = levels.zeros(&(0..count));
+            starts_row |= first == 0 && row_starts[0] & 1 == 1;
+            rows += row_starts.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        }
+        Ok((rows, starts_row))
     }
 
     /// Whether [`Self::read_validity`] can read its definition levels, given that they are flat.
@@ -36,10 +54,7 @@ impl OpenPage {
         validity: &mut Validity,
     ) -> Result<usize> {
         let before = validity.valid_count();
-        // A page without nulls is one run, and then takes the way of a required column.
-        if let (section, LevelDecoder::Runs(runs)) = &mut self.view.definition
-            && !runs.skip_ones(count)
-        {
+        if let (section, LevelDecoder::Runs(runs)) = &mut self.view.definition {
             runs.read_validity(pages.bytes(section), validity, count)?;
         } else {
             validity.push_run(true, count)?;

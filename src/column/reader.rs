@@ -2,9 +2,8 @@
 
 use super::chunk::Advance;
 use super::level_block::{LevelBlock, Mask, first_levels};
-use super::offset_index::MISMAPPED;
 use super::open_page::OpenPage;
-use super::{ChunkCursor, ChunkPlan, Content, Decoded, Selection};
+use super::{ChunkCursor, ChunkPlan, Content, Decoded, FALSE_OFFSET_INDEX, Selection};
 use crate::buffer::{Bitmap, Buffer, Layout};
 use crate::encoding::{BLOCK, ValueSource};
 use crate::error::{Result, ensure};
@@ -39,22 +38,39 @@ pub struct ColumnReader {
     row: usize,
     /// Whether the last of them is wanted and may have more levels.
     is_row_open: bool,
+    /// Where the request in progress began: `row`, and how many rows `decoded` had.
+    request_start: Option<(usize, usize)>,
+    /// Rows before this one have been returned, and are not wanted again after a rewind.
+    resume_row: usize,
     pub decoded: Decoded,
 }
 
 impl ColumnReader {
     pub fn new(chunk: ChunkCursor, decoded: Decoded) -> Self {
         let (block, previous_string) = Default::default();
-        Self { chunk, page: None, block, previous_string, row: 0, is_row_open: false, decoded }
+        Self {
+            chunk,
+            page: None,
+            block,
+            previous_string,
+            row: 0,
+            is_row_open: false,
+            request_start: None,
+            resume_row: 0,
+            decoded,
+        }
     }
 
     pub fn start_chunk(&mut self, plan: ChunkPlan) -> Result<()> {
         self.jump_to(0);
         self.previous_string.clear();
+        (self.request_start, self.resume_row) = (None, 0);
         self.chunk.start(plan)
     }
 
+    /// After a need, call it again with the same request.
     pub fn read(&mut self, request: &Request, context: &mut Context) -> Result<(), Stop> {
+        self.request_start.get_or_insert((self.row, self.decoded.rows()));
         loop {
             let (rows, size) = (self.decoded.rows(), self.decoded.byte_size());
             if size > context.pages.limits.output_bytes {
@@ -63,17 +79,23 @@ impl ColumnReader {
             let is_full = size >= request.bytes && rows > 0;
             let wanted = if is_full { 0 } else { request.rows.saturating_sub(rows) };
             if wanted == 0 && !self.is_row_open {
-                return Ok(());
+                self.request_start = None;
+                return if self.chunk.is_confirmed() {
+                    Ok(())
+                } else {
+                    Err(FALSE_OFFSET_INDEX.into())
+                };
             }
             // Pages whose values depend on the page before cannot be passed over.
             let needed_row = if self.is_row_open || context.pages.writer.chains_delta_pages() {
                 0
             } else {
-                request.selection.next_wanted(self.row)
+                request.selection.next_wanted(self.row.max(self.resume_row))
             };
             match &self.page {
                 Some(page) if page.levels_left == 0 && self.block.unread.is_empty() => {
-                    self.end_page(page.end_row)?
+                    // An open row stays open: whatever an index says, the next page may go on with it.
+                    self.page = None
                 }
                 Some(OpenPage { end_row: Some(end_row), .. }) if *end_row <= needed_row => {
                     self.jump_to(*end_row)
@@ -89,18 +111,21 @@ impl ColumnReader {
         }
     }
 
-    /// Leaves the open page. The next starts with `row`.
+    /// Leaves the open page. `row` is the first to begin in the next.
     fn jump_to(&mut self, row: usize) {
         (self.page, self.row, self.is_row_open, self.block.unread) = (None, row, false, 0..0);
-        self.decoded.layers.expect_row();
+        self.decoded.layers.set_open(row > 0);
     }
 
-    fn end_page(&mut self, end_row: Option<usize>) -> Result<()> {
-        match end_row {
-            Some(end_row) if end_row != self.row => return Err(MISMAPPED),
-            Some(end_row) => self.jump_to(end_row),
-            None => self.page = None,
-        }
+    /// Forgets what this request has decoded, and starts it again without the offset index.
+    #[cold]
+    fn rewind(&mut self) -> Result<()> {
+        let (row, decoded_rows) = self.request_start.unwrap_or_default();
+        self.chunk.drop_offset_index(row)?;
+        self.decoded.split_off(decoded_rows)?;
+        self.jump_to(0);
+        self.previous_string.clear();
+        self.resume_row = row;
         Ok(())
     }
 
@@ -108,7 +133,8 @@ impl ColumnReader {
     fn next_page(&mut self, needed_row: usize, context: &mut PageContext) -> Result<(), Stop> {
         match self.chunk.advance(self.row, needed_row, context)? {
             Advance::Opened { page, first_row } => (self.page, self.row) = (Some(page), first_row),
-            Advance::Passed(row) => self.jump_to(row),
+            Advance::Skipped(row) => self.jump_to(row),
+            Advance::FalseIndex => self.rewind()?,
             Advance::End => {
                 ensure!(
                     self.row == self.chunk.rows() && self.is_row_open,
@@ -135,7 +161,11 @@ impl ColumnReader {
         let most_levels = (budget / self.level_bytes()).clamp(1, BLOCK);
         // A null fixed-size list is one level, and takes as much room as a full one.
         let fitting = budget / self.decoded.slot_bytes / self.decoded.layers.null_row_slots();
-        let most_rows = selection.reach(self.row, wanted.min(fitting.max(1)), most_levels);
+        let nothing = Selection::all(self.resume_row..self.resume_row);
+        let (selection, most_rows) = match self.resume_row.saturating_sub(self.row) {
+            0 => (selection, selection.reach(self.row, wanted.min(fitting.max(1)), most_levels)),
+            returned_rows => (&nothing, returned_rows.min(most_levels)),
+        };
         let Some(page) = &mut self.page else { return Ok(()) };
         let (count, is_partial) = match self.decoded.layers.flat() {
             Some(validity) if selection.is_whole_from(self.row) && page.has_runs() => {
@@ -206,15 +236,6 @@ impl ColumnReader {
         let rows_after = self.row + stretch.row_count;
         let rows_seen = rows_after + usize::from(stretch.ends_row);
         ensure!(rows_seen <= self.chunk.rows(), "A column has more rows than its row group.");
-
-        if self
-            .page
-            .as_ref()
-            .and_then(|page| page.end_row)
-            .is_some_and(|end_row| rows_seen > end_row)
-        {
-            return Err(MISMAPPED);
-        }
 
         let mut counts = (0, false);
         if !stretch.levels.is_empty() {

@@ -118,14 +118,6 @@ impl HybridDecoder {
         Ok((floor, ceiling))
     }
 
-    /// Passes over `count` values if the open run repeats a one that often, and says if it did.
-    #[inline(always)]
-    pub fn skip_ones(&mut self, count: usize) -> bool {
-        let are_ones = matches!(self.run, Run::Repeated(1)) && self.left >= count;
-        self.left -= if are_ones { count } else { 0 };
-        are_ones
-    }
-
     /// At a width of 1, a packed run already is a bitmap, and a repeated run is a count.
     #[inline(never)]
     pub fn read_validity(

@@ -2,6 +2,7 @@ use super::HybridDecoder;
 use crate::error::{Result, fault};
 use crate::format::Encoding;
 
+#[derive(Clone, Copy)]
 pub enum LevelDecoder {
     /// The highest level is zero, so none are stored.
     Absent,

@@ -62,6 +62,11 @@ fn require(number: Option<i32>) -> Result<usize> {
 }
 
 impl PageHeader {
+    /// The stored size of the header and the body.
+    pub fn page_size(&self) -> u64 {
+        self.header_size as u64 + self.compressed_size as u64
+    }
+
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let reader = &mut Reader::new(bytes, 0);
         let mut numbers = [None; 5];

@@ -9,11 +9,19 @@ use alloc::vec::Vec;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PageLocation {
     pub offset: u64,
+    /// With the header.
+    pub size: usize,
     /// Within the row group.
     pub first_row: usize,
 }
 
-/// Reads an OffsetIndex. A page's size is not needed, since the next page starts where it ends.
+impl PageLocation {
+    pub fn end(&self) -> u64 {
+        self.offset + self.size as u64
+    }
+}
+
+/// Reads an OffsetIndex.
 pub fn read_locations(bytes: &[u8]) -> Result<Vec<PageLocation>> {
     let reader = &mut Reader::new(bytes, 0);
     let mut locations = Vec::new();
@@ -37,11 +45,12 @@ fn read_location(reader: &mut Reader) -> Result<PageLocation> {
     while let Some(wire) = reader.field(&mut id)? {
         match (id, wire) {
             (1, Wire::Int) => location.offset = reader.long_size()?,
+            (2, Wire::Int) => location.size = reader.size()?,
             (3, Wire::Int) => location.first_row = reader.size()?,
             _ => reader.skip(wire)?,
         }
     }
-    ensure!(location.offset > 0, "A page location has no offset.");
+    ensure!(location.offset > 0 && location.size > 0, "A page location lacks its offset or size.");
     Ok(location)
 }
 

@@ -23,15 +23,14 @@ pub struct PageContext {
     pub decompressor: Decompressor,
 }
 
-/// A cursor over the pages of one column chunk.
+/// Loads the pages of one column chunk, one at a time.
 #[derive(Default)]
 pub struct Pages {
     codec: Codec,
-    /// Of the next page's header.
+    /// Of the current page's header.
     position: u64,
     end: u64,
-    /// Of the page last looked at, and of the body last loaded.
-    header_position: u64,
+    /// Of the body last loaded.
     body_position: u64,
     pub window: Window,
     decompressed: Buffer,
@@ -43,14 +42,13 @@ impl Pages {
         self.seek(range);
     }
 
-    /// Goes on with the pages in `range`, and asks for nothing outside it.
+    /// Goes to the page that starts `range`, and asks for nothing outside that.
     pub fn seek(&mut self, range: Range<u64>) {
-        (self.position, self.header_position, self.end) = (range.start, range.start, range.end);
+        (self.position, self.end) = (range.start, range.end);
     }
 
-    /// Where an error lies.
     pub fn header_position(&self) -> u64 {
-        self.header_position
+        self.position
     }
 
     fn require(&mut self, length: usize) -> Result<(), Stop> {
@@ -58,10 +56,9 @@ impl Pages {
         self.window.require(self.position, length, self.end.min(self.position + wanted))
     }
 
-    /// The next page's header. Follow it by `skip` or a `load`.
+    /// The header of the page that was sought.
     pub fn header(&mut self, limits: &Limits) -> Result<PageHeader, Stop> {
         ensure!(self.position < self.end, "A column chunk ends before all its values.");
-        self.header_position = self.position;
         let left = usize::try_from(self.end - self.position).unwrap_or(usize::MAX);
         loop {
             let bytes = self.window.from(self.position);
@@ -79,10 +76,6 @@ impl Pages {
                 Err(_) => self.require(available.saturating_mul(2).max(USUAL_HEADER).min(left))?,
             }
         }
-    }
-
-    pub fn skip(&mut self, header: &PageHeader) {
-        self.position += header.header_size as u64 + header.compressed_size as u64;
     }
 
     pub fn bytes(&self, section: &Section) -> &[u8] {
@@ -169,7 +162,6 @@ impl Pages {
         );
         self.require(header_size + compressed_size)?;
         self.body_position = self.position + header_size as u64;
-        self.skip(header);
 
         let body = &self.window.from(self.body_position)[..compressed_size];
         if context.verify_checksums && header.crc.is_some_and(|crc| crc != crc32(body)) {

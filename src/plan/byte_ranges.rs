@@ -20,9 +20,14 @@ pub struct Piece {
 /// The pieces in file order, leaving out all before `from`.
 pub fn find_pieces(chunk: &ChunkPlan, selection: &Selection, from: u64) -> Vec<Piece> {
     let mut pieces = Pieces { list: Vec::new(), end: from };
-    match &chunk.map {
-        Some(map) => pieces.add_pages(chunk, map, selection),
-        None => pieces.add_estimate(chunk, selection),
+    let mut row = selection.next_wanted(0);
+    while row < selection.rows.end {
+        let end_row = pieces.add_row(chunk, selection, row);
+        // Only the next page shows whether a page's last row goes on in it.
+        if chunk.is_repeated && end_row < chunk.rows && selection.word_at(end_row - 1) & 1 == 1 {
+            pieces.add_row(chunk, selection, end_row);
+        }
+        row = selection.next_wanted(end_row);
     }
     pieces.list
 }
@@ -33,31 +38,54 @@ struct Pieces {
 }
 
 impl Pieces {
-    fn add_pages(&mut self, chunk: &ChunkPlan, map: &OffsetIndex, selection: &Selection) {
-        let mut row = selection.next_wanted(0);
-        while row < selection.rows.end {
-            let page = map.page_of(row);
-            if map.may_use_dictionary(page) {
-                self.add(chunk.bytes.start..map.bytes(0).start, &|_| 0);
-            }
-            self.add(map.bytes(page), &|_| row);
-            row = selection.next_wanted(map.rows(page).end);
+    /// Adds the pages around `row`, and returns the first row that begins after them.
+    fn add_row(&mut self, chunk: &ChunkPlan, selection: &Selection, row: usize) -> usize {
+        match &chunk.offset_index {
+            Some(index) => self.add_page(chunk, index, row),
+            None => self.add_walk(chunk, selection, row),
         }
     }
 
-    /// Without a map, pages are found one from the other. So all are needed up to the last wanted
-    /// row, whose place can only be guessed.
-    fn add_estimate(&mut self, chunk: &ChunkPlan, selection: &Selection) {
-        let data_start = chunk.bytes.end.min(chunk.bytes.start + chunk.dictionary_bytes);
-        let data_bytes = chunk.bytes.end - data_start;
-        let row_bytes = data_bytes as f64 / chunk.rows as f64;
-        let page_bytes = chunk
+    fn add_page(&mut self, chunk: &ChunkPlan, index: &OffsetIndex, row: usize) -> usize {
+        let page = index.page_of(row);
+        if index.may_use_dictionary(page) {
+            self.add(chunk.bytes.start..index.bytes(0).start, &|_| 0);
+        }
+        self.add(index.bytes(page), &|_| row);
+        index.rows(page).end
+    }
+
+    /// A walk needs every page from the known start before `row` up to the last wanted row, whose
+    /// place can only be guessed. It ends at the next known start at the latest.
+    fn add_walk(&mut self, chunk: &ChunkPlan, selection: &Selection, row: usize) -> usize {
+        let Range { start: chunk_start, end: chunk_end } = chunk.bytes;
+        let first_page = chunk_end.min(chunk_start + chunk.dictionary_bytes);
+        let (known, next) = chunk.known_pages.around(row);
+        let (end, end_row) = next.map_or((chunk_end, chunk.rows), |it| (it.offset, it.first_row));
+        let (start, first_row, dictionary_end) = match known {
+            Some(it) => (it.offset, it.first_row, chunk_start + u64::from(it.dictionary_bytes)),
+            None => (first_page.min(end), 0, first_page.min(end)),
+        };
+        let mut page_bytes = chunk
             .page_count
-            .map_or(USUAL_PAGE_BYTES, |count| data_bytes.div_ceil(count as u64) * 2);
-        let guess = data_start + (selection.rows.end as f64 * row_bytes) as u64 + page_bytes;
-        let row_at =
-            |position: u64| (position.saturating_sub(data_start) as f64 / row_bytes) as usize;
-        self.add(chunk.bytes.start..guess.min(chunk.bytes.end), &row_at);
+            .map_or(USUAL_PAGE_BYTES, |count| (chunk_end - first_page).div_ceil(count as u64) * 2);
+        if next.is_some() {
+            // These bytes are most likely one page, whatever the average is.
+            page_bytes = page_bytes.max(USUAL_PAGE_BYTES);
+        }
+        let row_bytes = (end - start) as f64 / (end_row - first_row) as f64;
+        let rows = selection.rows.end.min(end_row).saturating_sub(first_row);
+        let guess = start + (rows as f64 * row_bytes) as u64 + page_bytes;
+        let row_at = |position: u64| {
+            first_row.saturating_add((position.saturating_sub(start) as f64 / row_bytes) as usize)
+        };
+        if dictionary_end < start {
+            self.add(chunk_start..dictionary_end, &|_| 0);
+            self.add(start..guess.min(end), &row_at);
+        } else {
+            self.add(chunk_start..guess.min(end), &row_at);
+        }
+        end_row
     }
 
     fn add(&mut self, bytes: Range<u64>, row_at: &dyn Fn(u64) -> usize) {

@@ -24,7 +24,7 @@ impl Candidate {
 
     pub fn plan(&self, file: &File, column: usize) -> Result<ChunkPlan> {
         let plan = plan_chunk(file, self.row_group, column)?;
-        Ok(ChunkPlan { map: self.map(column).cloned(), ..plan })
+        Ok(ChunkPlan { offset_index: self.map(column).cloned(), ..plan })
     }
 
     /// The columns that must be read to settle the uncertain rows, each once.

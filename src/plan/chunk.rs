@@ -1,7 +1,9 @@
+//! Where a column chunk and its indexes lie, checked against the file.
+
 use super::File;
-use crate::column::ChunkPlan;
+use crate::column::{ChunkPages, ChunkPlan, OffsetIndex};
 use crate::error::{Result, ensure};
-use crate::format::Extent;
+use crate::format::{Extent, read_locations};
 use core::ops::Range;
 
 const MAGIC_BYTES: u64 = 4;
@@ -29,11 +31,40 @@ pub fn plan_chunk(file: &File, row_group: usize, column: usize) -> Result<ChunkP
         bytes: start..end,
         rows: file.footer.row_groups[row_group].rows,
         levels: chunk.level_count,
-        map: None,
+        is_repeated: file.schema.leaves[column].max_repetition > 0,
+        offset_index: None,
+        known_pages: ChunkPages { file: file.known_pages.clone(), chunk: (row_group, column) },
         dictionary_bytes: chunk.dictionary_size(),
         uncompressed_bytes: chunk.uncompressed_size,
         page_count: chunk.page_counts.map(|(dictionary, other)| dictionary.saturating_add(other)),
     })
+}
+
+/// The bytes of a chunk's offset index, if it has one that is believed and could skip a page.
+pub fn locate_offset_index(file: &File, row_group: usize, column: usize) -> Option<Range<u64>> {
+    let chunk = file.footer.chunk(row_group, column).ok()?;
+    let is_one_page = matches!(chunk.page_counts, Some((0, 1) | (1, 0)));
+    let is_useful = believes_offset_index(file, column) && !chunk.is_encrypted && !is_one_page;
+    locate(file, chunk.offset_index).filter(|_| is_useful)
+}
+
+/// A chunk's offset index from its bytes, unless there is a reason to doubt it.
+pub fn read_offset_index(
+    file: &File,
+    row_group: usize,
+    column: usize,
+    bytes: &[u8],
+) -> Option<OffsetIndex> {
+    let plan = plan_chunk(file, row_group, column).ok()?;
+    let page_counts = file.footer.chunk(row_group, column).ok()?.page_counts;
+    OffsetIndex::new(read_locations(bytes).ok()?, &plan.bytes, plan.rows, page_counts)
+        .filter(|_| believes_offset_index(file, column))
+}
+
+fn believes_offset_index(file: &File, column: usize) -> bool {
+    let is_repeated = file.schema.leaves[column].max_repetition > 0;
+    (!is_repeated || file.footer.writer.indexes_repeated_columns())
+        && !file.known_pages.has_false_offset_index.get()
 }
 
 /// The bytes of an index, if it has a place in the file and a size that can be held.

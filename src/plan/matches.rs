@@ -48,7 +48,11 @@ impl Matches {
     pub fn of_pages(test: &Test, map: &OffsetIndex, pages: &[Bounds]) -> Self {
         let mut matches = Self::default();
         for (page, bounds) in pages.iter().enumerate() {
-            matches.push(test.judge(bounds), map.rows(page));
+            let verdict = test.judge(bounds);
+            if verdict != Verdict::Maybe {
+                map.mark_pruned();
+            }
+            matches.push(verdict, map.rows(page));
         }
         matches
     }

@@ -11,7 +11,7 @@ mod row_ranges;
 
 pub use byte_ranges::find_pieces;
 pub use candidate::Candidate;
-pub use chunk::{locate, plan_chunk};
+pub use chunk::{locate, locate_offset_index, plan_chunk, read_offset_index};
 pub use file::File;
 pub use matches::Matches;
 pub use projection::{DecimalAs, Dictionaries, Projection};

@@ -2,11 +2,13 @@
 //! Whatever is damaged or unknown here is passed over: it only costs the pruning.
 
 use crate::buffer::Buffer;
-use crate::column::{ChunkCursor, OffsetIndex};
+use crate::column::ChunkCursor;
 use crate::filter::{Domain, IndexFault, Matcher, Verdict};
-use crate::format::{BloomFilter, ColumnChunk, Extent, read_locations};
+use crate::format::{BloomFilter, ColumnChunk, Extent};
 use crate::page::{PageContext, Stop};
-use crate::plan::{Candidate, File, Matches, Query, locate, plan_chunk};
+use crate::plan::{
+    Candidate, File, Matches, Query, locate, locate_offset_index, plan_chunk, read_offset_index,
+};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -71,10 +73,7 @@ impl Inquiry {
         let filtered = open.iter().map(|&test| &query.tests[test].column);
         filtered.chain(outputs).for_each(|&column| is_mapped[column] = true);
         for (column, is_mapped) in is_mapped.iter_mut().enumerate().filter(|pair| *pair.1) {
-            let is_one_page =
-                |chunk: &ColumnChunk| matches!(chunk.page_counts, Some((0, 1) | (1, 0)));
-            let chunk = self.chunk(file, column).filter(|chunk| !is_one_page(chunk));
-            let bytes = chunk.and_then(|chunk| locate(file, chunk.offset_index));
+            let bytes = locate_offset_index(file, self.candidate.row_group, column);
             *is_mapped = bytes.is_some();
             tasks.extend(bytes.map(|bytes| (Lookup::OffsetIndex { column }, bytes)));
         }
@@ -142,14 +141,7 @@ impl Inquiry {
                 }
             }
             Lookup::OffsetIndex { column } => {
-                let plan = plan_chunk(file, self.candidate.row_group, column).ok()?;
-                let dictionary_pages = self.chunk(file, column)?.page_counts.map(|counts| counts.0);
-                let map = OffsetIndex::new(
-                    read_locations(bytes).ok()?,
-                    &plan.bytes,
-                    plan.rows,
-                    dictionary_pages,
-                )?;
+                let map = read_offset_index(file, self.candidate.row_group, column, bytes)?;
                 self.candidate.maps.push((column, Rc::new(map)));
             }
             Lookup::ColumnIndex { test } => {

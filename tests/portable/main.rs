@@ -22,6 +22,7 @@ mod flat;
 mod geometry;
 mod hybrid;
 mod kernel;
+mod known_pages;
 mod patterns;
 mod stream_split;
 mod utf8;
