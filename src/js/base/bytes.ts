@@ -9,7 +9,7 @@ export function allocateBytes(length: number, allocate?: (length: number) => Byt
   } catch (cause) {
     throw new ParquetError(
       'LIMIT',
-      `Out of memory for ${length} bytes. Select fewer columns, or use batches() with a smaller batchSize.`,
+      `Out of memory for ${length} bytes, which is over the limit of this runtime or device. Select fewer columns, or use batches() with a smaller batchSize.`,
       { cause },
     )
   }

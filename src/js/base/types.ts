@@ -65,6 +65,8 @@ export interface ReadOptions {
   int96?: 'ms' | 'us' | 'ns' | undefined
   /** Reads binary columns without an annotation as strings. Default: `false`. */
   binaryAsString?: boolean | undefined
+  /** `'replace'` gives U+FFFD for the bytes of a string that are not UTF-8. Default: `'error'`. */
+  invalidUtf8?: 'error' | 'replace' | undefined
   /** Checks the pages that carry a CRC. Default: `true`. */
   verifyChecksums?: boolean | undefined
   /** `false` ignores statistics and Bloom filters. Default: `true`. */

@@ -50,6 +50,7 @@ export const READ_RULES: Rules<ReadOptions> = {
   int64: oneOf('int64', 'float64'),
   int96: oneOf('ms', 'us', 'ns'),
   binaryAsString: flag,
+  invalidUtf8: oneOf('error', 'replace'),
   verifyChecksums: flag,
   onProgress: callback,
 }
