@@ -1,4 +1,4 @@
-// All reads share one clock. Here it moves by a millisecond each time it is looked at, so no test
+// All reads share one clock. Here it moves by a fixed step each time it is looked at, so no test
 // depends on the machine's speed.
 import assert from 'node:assert/strict'
 import { getEventListeners } from 'node:events'
@@ -32,12 +32,14 @@ const SHORT_CALLS = {
 }
 
 for (const [name, call] of Object.entries(SHORT_CALLS)) {
-  test(`a loop of ${name}() lets the event loop run`, async () => {
+  test(`a loop of ${name}() lets the event loop run`, async (t) => {
+    // No single call takes a whole turn.
+    t.mock.method(performance, 'now', () => (now += 0.1))
     let hasRun = false
     setImmediate(() => {
       hasRun = true
     })
-    for (let count = 0; count < 100 && !hasRun; count++) await call()
+    for (let count = 0; count < 1000 && !hasRun; count++) await call()
     assert.ok(hasRun)
   })
 
@@ -45,7 +47,7 @@ for (const [name, call] of Object.entries(SHORT_CALLS)) {
     await call()
     await nextTask()
     now += 1000
-    t.mock.method(performance, 'now', () => (now += 0.01))
+    t.mock.method(performance, 'now', () => (now += 0.1))
     assert.notEqual(await Promise.race([nextTask('waited'), call()]), 'waited')
   })
 }

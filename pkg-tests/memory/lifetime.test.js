@@ -92,7 +92,7 @@ test('5,000 files that are opened in a loop and never closed take little memory'
   for (let count = 0; count < 5000; count++) await openParquet(manyGroups)
   const size = instances[0].memory.buffer.byteLength / MIB
   t.diagnostic(`${Math.round(size)} MiB of wasm memory`)
-  // Unless finalizers run, it takes about 1 GiB.
+  // Unless finalizers run, it takes over 2 GiB.
   assert.ok(size < 400)
 })
 

@@ -1,4 +1,4 @@
-// Words for values, for use in error messages.
+// What kind of value a user gave, and words for it in error messages.
 
 const LONGEST_QUOTE = 200
 
@@ -11,6 +11,11 @@ export function classOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1)
 }
 
+/** Whether a value says where a file is, as a URL or a path. */
+export function isLocation(value: unknown): value is URL | string {
+  return typeof value === 'string' || classOf(value) === 'URL'
+}
+
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return quote(value)
   if (typeof value === 'bigint') return `${value}n`
@@ -19,7 +24,7 @@ export function describeValue(value: unknown): string {
   return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}`
 }
 
-/** The message of a user's source, or of a runtime, can quote a whole URL. */
+/** The message of a caught error, with the secrets removed from any URL that it quotes. */
 export function describeCause(cause: unknown): string {
   const message = (cause as Partial<Error> | null | undefined)?.message
   return (typeof message === 'string' ? message : describeValue(cause)).replace(
@@ -33,8 +38,8 @@ export function describeUrl(url: URL | string): string {
 }
 
 /**
- * Leaves out credentials and the query, where signed URLs keep their secrets. What follows a colon
- * and is no port is a password, even with a slash in it that should have been escaped.
+ * Leaves out credentials and the query, where signed URLs keep their secrets. Text between a colon
+ * and an `@` is taken for a password unless it is a port, even if it has an unescaped slash.
  */
 function hideSecrets(url: string): string {
   return url.replace(/\/\/([^/?#:[]*:(?!\d*\/).*|[^/?#]*)@/s, '//').replace(/[?#].*/s, '')

@@ -1,6 +1,6 @@
 import { quote } from './describe.js'
 
-/** Names come from files, so the quadratic comparison sees only their ends. */
+/** The comparison is quadratic and a file's names can be any length, so only their ends count. */
 const COMPARED_LENGTH = 64
 
 /** A sentence that offers the known name nearest to a wrong one, or nothing if there are none. */
@@ -16,7 +16,7 @@ export function hintNearest(wrong: string, known: Iterable<string>): string {
   return nearest === undefined ? '' : ` Did you mean ${quote(nearest)}?`
 }
 
-/** Insertions and deletions only, so that a name which holds the other scores well. */
+/** The edit distance without substitutions, which favours a name that contains the other. */
 function countEdits(from: string, to: string): number {
   const common = new Uint8Array(to.length + 1)
   for (let row = 0; row < from.length; row++) {

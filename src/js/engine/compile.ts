@@ -1,8 +1,7 @@
 import { platform } from '#platform'
 import { viewBytes } from '../base/bytes.js'
 import { rejectValue } from '../base/check.js'
-import { classOf, describeUrl } from '../base/describe.js'
-import { isLocation } from '../base/location.js'
+import { classOf, describeUrl, isLocation } from '../base/describe.js'
 import type { Bytes, WasmSource } from '../base/types.js'
 import { loadError } from './failure.js'
 
@@ -19,8 +18,8 @@ export async function compileModule(wasm: WasmSource): Promise<WebAssembly.Modul
 }
 
 /**
- * Node settles `WebAssembly.compile` in a loop that also waits for background compiles. A read that
- * began there would stand still at its first pause, until the engine had optimised its code.
+ * Synchronous on servers. Node resolves `WebAssembly.compile` while it is draining background tasks,
+ * so a read that started then would stall at its first yield until V8 had optimised the module.
  */
 async function compileBytes(bytes: BufferSource): Promise<WebAssembly.Module> {
   return platform.files ? new WebAssembly.Module(bytes) : WebAssembly.compile(bytes)
@@ -33,7 +32,7 @@ async function compileRemote(url: URL | string): Promise<WebAssembly.Module> {
   })
   const { ok, status, headers } = response
   if (!ok) throw loadError(`${describeUrl(url)} answered with status ${status}`, { status })
-  // Streaming overlaps compiling with the download, but insists on this type.
+  // `compileStreaming` compiles during the download, but accepts only this content type.
   if (headers.get('content-type') === 'application/wasm' && 'compileStreaming' in WebAssembly) {
     return WebAssembly.compileStreaming(response)
   }

@@ -3,7 +3,7 @@ import { type ErrorDetails, ParquetError } from '../base/error.js'
 import type { Bytes, WasmSource } from '../base/types.js'
 import type { Glue } from './bindings.js'
 import { compileEmbedded, compileModule } from './compile.js'
-import { explainLoadFailure, explainRefusal } from './failure.js'
+import { explainLoadFailure, explainUnsupported } from './failure.js'
 import { Runtime, type RuntimeRef } from './runtime.js'
 
 /** A .wasm file and the glue generated with it. */
@@ -30,7 +30,7 @@ export class Engine {
     const earlier = this.#loading
     if (earlier && (wasm === undefined || wasm === earlier.wasm)) return earlier.done
     if (wasm === undefined && this.#module) return Promise.resolve()
-    const loading = wasm === undefined ? this.#loadOwn() : this.#loadGiven(wasm)
+    const loading = wasm === undefined ? this.#loadDefault() : this.#loadGiven(wasm)
     const done = loading.catch((cause: unknown) => {
       if (this.#loading?.done === done) this.#loading = undefined
       throw explainLoadFailure(cause)
@@ -56,31 +56,31 @@ export class Engine {
   }
 
   async #loadGiven(wasm: WasmSource): Promise<void> {
-    await this.#adopt(await compileModule(wasm))
+    await this.#instantiate(await compileModule(wasm))
   }
 
-  async #loadOwn(): Promise<void> {
+  async #loadDefault(): Promise<void> {
     try {
-      await this.#adoptIfFirst(await compileModule(this.#build.locate()))
+      await this.#instantiateIfFirst(await compileModule(this.#build.locate()))
     } catch (cause) {
-      const refusal = explainRefusal(cause)
-      if (refusal || !this.#build.importEmbedded) throw refusal ?? cause
+      const unsupported = explainUnsupported(cause)
+      if (unsupported || !this.#build.importEmbedded) throw unsupported ?? cause
       try {
         const embedded = await this.#build.importEmbedded()
-        await this.#adoptIfFirst(await compileEmbedded(embedded.default))
+        await this.#instantiateIfFirst(await compileEmbedded(embedded.default))
       } catch (second) {
         // The first failure names the file that is missing.
-        throw explainRefusal(second) ?? cause
+        throw explainUnsupported(second) ?? cause
       }
     }
   }
 
   /** A synchronous read or `init(wasm)` may have brought a module meanwhile. */
-  async #adoptIfFirst(module: WebAssembly.Module): Promise<void> {
-    if (!this.#module) await this.#adopt(module)
+  async #instantiateIfFirst(module: WebAssembly.Module): Promise<void> {
+    if (!this.#module) await this.#instantiate(module)
   }
 
-  async #adopt(module: WebAssembly.Module): Promise<void> {
+  async #instantiate(module: WebAssembly.Module): Promise<void> {
     const glue = this.#build.createGlue()
     const instance = await WebAssembly.instantiate(module, glue.imports)
     // Any module instantiates if it imports nothing; the wrong one would only fail later.

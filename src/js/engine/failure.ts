@@ -7,11 +7,11 @@ const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]
 
 export function explainLoadFailure(cause: unknown): ParquetError {
   if (cause instanceof ParquetError) return cause
-  return explainRefusal(cause) ?? loadError(describeCause(cause), { cause })
+  return explainUnsupported(cause) ?? loadError(describeCause(cause), { cause })
 }
 
-/** The error for an engine that would take no copy of the module, from wherever it came. */
-export function explainRefusal(cause: unknown): ParquetError | undefined {
+/** The error if this environment cannot run the module at all, so that no fallback would help. */
+export function explainUnsupported(cause: unknown): ParquetError | undefined {
   const reason = cause instanceof ParquetError ? '' : describeCause(cause)
   if (/content.security|\bCSP\b|unsafe-eval|disallowed by embedder/i.test(reason)) {
     return new ParquetError(
