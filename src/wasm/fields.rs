@@ -22,20 +22,33 @@ struct FieldInfo<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     logical_type: Option<&'static str>,
     metadata: Pairs<'a, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stored_type: Option<TypeInfo<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    is_partial: Option<bool>,
 }
 
-/// The fields of a file, or the output fields of one of its scans.
-pub fn describe(file: &File, fields: &[Field]) -> JsValue {
-    to_js(&describe_all(file, fields))
+pub fn of_file(file: &File) -> JsValue {
+    to_js(&describe_all(file, &file.schema.fields, &[]))
 }
 
-fn describe_all<'a>(file: &File, fields: &'a [Field]) -> Vec<FieldInfo<'a>> {
-    let describe = |field: &'a Field| FieldInfo {
+/// Each output field also tells what it is in the file.
+pub fn of_scan(file: &File, output: &[Field]) -> JsValue {
+    to_js(&describe_all(file, output, &file.schema.fields))
+}
+
+fn describe_all<'a>(file: &File, fields: &'a [Field], stored: &'a [Field]) -> Vec<FieldInfo<'a>> {
+    let find = |id| stored.get(stored.partition_point(|field| field.id < id));
+    fields.iter().map(|field| describe(file, field, find(field.id))).collect()
+}
+
+fn describe<'a>(file: &File, field: &'a Field, stored: Option<&'a Field>) -> FieldInfo<'a> {
+    FieldInfo {
         id: field.id as u32,
         name: &field.name,
         data_type: describe_type(field),
         nullable: field.is_nullable,
-        children: describe_all(file, &field.children),
+        children: describe_all(file, &field.children, stored.map_or(&[], |it| &it.children)),
         physical_type: match field.kind {
             Kind::Leaf { column, .. } => Some(file.schema.leaves[column].physical.name()),
             _ => None,
@@ -44,8 +57,9 @@ fn describe_all<'a>(file: &File, fields: &'a [Field]) -> Vec<FieldInfo<'a>> {
             .element
             .and_then(|index| file.footer.elements[index].logical.as_ref()?.name()),
         metadata: Pairs(&field.metadata),
-    };
-    fields.iter().map(describe).collect()
+        stored_type: stored.map(describe_type),
+        is_partial: stored.map(|it| it.leaf_count() > field.leaf_count()),
+    }
 }
 
 /// The properties of the public `DataType`. An enum would derive a serializer for each variant.

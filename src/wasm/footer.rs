@@ -45,7 +45,7 @@ impl Footer {
     }
 
     pub fn schema(&self) -> JsValue {
-        super::fields::describe(&self.0, &self.0.schema.fields)
+        super::fields::of_file(&self.0)
     }
 
     pub fn metadata(&self) -> JsValue {

@@ -87,7 +87,7 @@ impl Scan {
     }
 
     pub fn fields(&self) -> JsValue {
-        super::fields::describe(&self.file, self.scan.fields())
+        super::fields::of_scan(&self.file, self.scan.fields())
     }
 
     #[wasm_bindgen(js_name = dictionaryCount)]

@@ -36,6 +36,14 @@ export interface WasmField extends Omit<SchemaField, 'type' | 'children'> {
   children: WasmField[]
 }
 
+export interface WasmOutputField extends WasmField {
+  /** Its type in the file, before any option. */
+  storedType: WasmField['dataType']
+  /** Whether `columns` chose only some of the fields inside it. */
+  isPartial: boolean
+  children: WasmOutputField[]
+}
+
 /** Its bounds are keys: see footer/keys.ts. */
 export interface WasmColumnChunk extends ColumnChunk {
   statistics?: { min?: Uint8Array; max?: Uint8Array; nullCount?: number }
@@ -85,7 +93,7 @@ export interface WasmScan {
   /** Makes room for the answer to a Need, and returns its address. Memory may grow. */
   supply(length: number): number
   /** The output schema. */
-  fields(): WasmField[]
+  fields(): WasmOutputField[]
   dictionaryCount(): number
   /** The address of the current message's segment table, valid until the next call. */
   segments(): number

@@ -1,8 +1,8 @@
 import type { ParquetFile, Source } from '../base/types.js'
 import { RowIterator } from '../rows/iterator.js'
-import type { Row } from '../rows/objects.js'
 import type { RowOptions } from '../rows/options.js'
 import { scanRows } from '../rows/source.js'
+import type { Row } from '../values/decode/objects.js'
 
 export type { Row, RowOptions }
 

@@ -10,6 +10,7 @@ import type {
   ReadOptions,
   SchemaField,
 } from '../base/types.js'
+import { DESCRIBE } from '../engine/batch.js'
 import { COUNT_RULES, READ_RULES } from './options.js'
 import type { Driver } from './scan/driver.js'
 import type { Sink } from './scan/sink.js'
@@ -62,7 +63,8 @@ export class OpenFile implements ParquetFile {
   }
 
   batches(options?: ReadOptions): AsyncIterableIterator<Bytes[]> {
-    return new BatchIterator((sink) => this.#startScan(options, sink))
+    const isDescribed = DESCRIBE in Object(options)
+    return new BatchIterator((sink) => this.#startScan(options, sink, isDescribed), isDescribed)
   }
 
   stream(options?: ReadOptions): ReadableStream<Bytes> {
@@ -92,7 +94,8 @@ export class OpenFile implements ParquetFile {
     )
   }
 
-  #startScan(options: unknown, sink: Sink): Driver {
-    return startScan(this.#open(), checkOptions<ReadOptions>(options, READ_RULES), sink)
+  #startScan(options: unknown, sink: Sink, isDescribed = false): Driver {
+    const rules = isDescribed ? { ...READ_RULES, [DESCRIBE]() {} } : READ_RULES
+    return startScan(this.#open(), checkOptions<ReadOptions>(options, rules), sink)
   }
 }

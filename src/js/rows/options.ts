@@ -40,7 +40,9 @@ const FILE_RULES: Rules<RowOptions> = {
 
 export function checkRowOptions(given: unknown, isFileOpen: boolean): RowOptions {
   const options = checkOptions(given, isFileOpen ? FILE_RULES : SOURCE_RULES)
-  return { ...options, limits: resolveLimits(options.limits) }
+  // The defaults stay out, since that of `outputBytes` differs for rows.
+  resolveLimits(options.limits)
+  return { ...options, limits: { ...options.limits } }
 }
 
 export function pickOpenOptions(options: RowOptions): OpenOptions {

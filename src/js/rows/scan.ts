@@ -1,21 +1,23 @@
+import { ParquetError } from '../base/error.js'
 import { resolveLimits } from '../base/limits.js'
 import type { ParquetFile, ReadOptions } from '../base/types.js'
-import { Budget, estimateBytes } from './budget.js'
-import { type Column, joinColumns } from './columns.js'
-import type { Context, Forms, Reader } from './decoder.js'
-import { parseSchema } from './ipc/schema.js'
-import { BatchParser } from './ipc/vectors.js'
-import { bindAll, columnDecoder } from './nested.js'
+import { DESCRIBE, type DescribedBatch } from '../engine/batch.js'
+import { Budget, costOfObject } from '../values/decode/budget.js'
+import type { Context, Decoder, Forms, Reader } from '../values/decode/decoder.js'
+import { bindAll, fieldDecoder } from '../values/decode/nested.js'
+import { asBigInt, asDate } from '../values/decode/times.js'
+import { type OutputField, resolveFields } from '../values/fields.js'
+import { viewVectors } from '../values/vectors.js'
+import { findHeapShare } from './heap.js'
 import { pickReadOptions, type RowOptions } from './options.js'
-import { AS_BIGINTS, AS_DATES } from './times.js'
 
 export interface ColumnBatch {
-  columns: Column[]
-  /** One per column. */
+  fields: OutputField[]
+  /** One per field. */
   readers: Reader[]
   length: number
-  /** What the rows would take if all were kept, beyond what the readers spend. */
-  bytes: number
+  /** The mean cost of a row, beyond what the readers spend. */
+  rowCost: number
   /** The same for all batches of a read. */
   budget: Budget
 }
@@ -23,31 +25,48 @@ export interface ColumnBatch {
 /** Small enough for a batch's buffers to stay in the cache while its rows are made. */
 const BATCH_SIZE = 8192
 
-/** `options` must have been checked. */
+/** Gives at least one batch, so that a read of no rows has fields too. `options` must be checked. */
 export async function* scanColumns(
   file: ParquetFile,
   options: RowOptions,
-  forms: Forms = { times: options.timestamp === 'bigint' ? AS_BIGINTS : AS_DATES },
+  forms?: Forms,
 ): AsyncGenerator<ColumnBatch, undefined> {
   const { depth, outputBytes } = resolveLimits(options.limits)
+  const budget = new Budget(options.limits?.outputBytes ?? findHeapShare() ?? outputBytes)
   const context: Context = {
+    time: options.timestamp === 'bigint' ? asBigInt : asDate,
+    json: 'parse',
+    map: 'map',
     ...forms,
     decimalAsFloat: options.decimal === 'float64',
     int64AsFloat: options.int64 === 'float64',
     binaryAsString: options.binaryAsString ?? false,
     depth,
-    budget: new Budget(outputBytes),
+    budget,
   }
-  let decode: ((messages: Uint8Array[]) => ColumnBatch) | undefined
-  for await (const messages of file.batches(arrowOptions(options))) {
-    decode ??= batchDecoder(joinColumns(parseSchema(messages[0] as Uint8Array), file), context)
-    yield decode(messages)
+  let fields: OutputField[] | undefined
+  let decoders: Decoder[] | undefined
+  for await (const batch of file.batches(batchOptions(options)) as AsyncIterable<DescribedBatch>) {
+    if (!batch.layouts) {
+      throw new ParquetError(
+        'INVALID_OPTION',
+        'A wrapper of a file must pass on the options of batches(), and its batches, whole.',
+      )
+    }
+    fields ??= resolveFields(batch.fields, file.metadata.keyValue.get('geo'))
+    if (batch.rows === 0) {
+      yield { fields, readers: [], length: 0, rowCost: 0, budget }
+      continue
+    }
+    decoders ??= fields.map((field) => fieldDecoder(field, context))
+    const vectors = viewVectors(batch)
+    const rowCost = costOfObject(fields, vectors, context.time === asDate)
+    yield { fields, readers: bindAll(decoders, vectors), length: batch.rows, rowCost, budget }
   }
   return undefined
 }
 
-/** The options of the Arrow read that rows are made from. */
-export function arrowOptions(options: RowOptions): ReadOptions {
+function batchOptions(options: RowOptions): ReadOptions & { [DESCRIBE]: true } {
   return {
     ...pickReadOptions(options),
     batchSize: options.batchSize ?? BATCH_SIZE,
@@ -55,23 +74,6 @@ export function arrowOptions(options: RowOptions): ReadOptions {
     decimal: options.decimal === 'float64' ? 'float64' : 'string',
     // The decoders apply it, because it must spare the bytes of Variant and GeoParquet.
     binaryAsString: false,
-  }
-}
-
-function batchDecoder(
-  columns: Column[],
-  context: Context,
-): (messages: Uint8Array[]) => ColumnBatch {
-  const parser = new BatchParser(columns)
-  const decoders = columns.map((column) => columnDecoder(column, context))
-  return (messages) => {
-    const batch = parser.parse(messages)
-    return {
-      columns,
-      readers: bindAll(decoders, batch.vectors),
-      length: batch.length,
-      bytes: estimateBytes(batch),
-      budget: context.budget,
-    }
+    [DESCRIBE]: true,
   }
 }

@@ -1,6 +1,10 @@
 import type { DataType } from '../base/types.js'
 
-/** The text of `Field.type`, in which a dictionary is still to be named. Nothing parses it. */
+export function isNumericType({ kind }: DataType): boolean {
+  return kind === 'int' || kind === 'float' || kind === 'decimal' || kind === 'duration'
+}
+
+/** The text of `Field.type`. For a dictionary, that of its entries. */
 export function formatType(type: DataType): string {
   switch (type.kind) {
     case 'int':

@@ -1,3 +1,10 @@
+import type { DataType } from '../base/types.js'
+
+/** A date, time, timestamp or duration. */
+export type TemporalType = Extract<DataType, { unit: string }>
+/** Of a temporal type's unit. */
+export type Count = number | bigint
+
 /** In one of each unit of a `DataType`. */
 export const NANOSECONDS = {
   day: 86_400_000_000_000n,

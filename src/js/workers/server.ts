@@ -6,6 +6,7 @@ import { Runtime } from '../engine/runtime.js'
 import { Footer } from '../file/footer/footer.js'
 import type { Output } from '../file/parts/join.js'
 import type { Driver } from '../file/scan/driver.js'
+import { copyMessage } from '../file/scan/message.js'
 import { startTranslated } from '../file/scan/start.js'
 import { RangeCache } from '../source/cache.js'
 import type { Input } from '../source/input.js'
@@ -153,8 +154,9 @@ class Job {
       { signal: this.#cancellation.signal },
       {
         kind,
-        dictionary: (message, index) => emit({ type: 'dictionary', index, bytes: message.copy() }),
-        batch: (message, rows) => emit({ type: 'batch', rows, bytes: message.copy() }),
+        dictionary: (message, index) =>
+          emit({ type: 'dictionary', index, ...copyMessage(message) }),
+        batch: (message, rows) => emit({ type: 'batch', rows, ...copyMessage(message) }),
       },
     )
   }

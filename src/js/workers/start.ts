@@ -7,7 +7,6 @@ import { Driver } from '../file/scan/driver.js'
 import { ProgressMeter } from '../file/scan/progress.js'
 import type { Sink } from '../file/scan/sink.js'
 import { describeRead, type FileContext, type ReadControls } from '../file/scan/start.js'
-import { hasDictionaries } from '../file/sinks/schema-message.js'
 import { explainTranslated } from '../file/sinks/summaries.js'
 import { createJob } from './job.js'
 import type { PooledFile } from './pool.js'
@@ -21,7 +20,7 @@ export function startOnWorkers(
   controls: ReadControls,
   sink: Sink,
 ): Driver {
-  const { schema, totals } = describeRead(shared, translated, controls)
+  const { hasDictionaries, totals } = describeRead(shared, translated, controls, sink)
   const context = { ...shared, traffic: shared.traffic ?? { bytes: 0, requests: 0 } }
   const meter = new ProgressMeter(context.traffic, totals, controls.onProgress)
   const kind = sink.kind === 'whole' ? 'whole' : 'batches'
@@ -31,12 +30,12 @@ export function startOnWorkers(
     const rowGroups = await chooseRowGroups(context, translated, signal)
     return splitRead({ ...translated, rowGroups }, context.footer.rowGroups(), {
       concurrency: workers,
-      mergesDictionaries: kind === 'whole' && hasDictionaries(schema),
+      mergesDictionaries: kind === 'whole' && hasDictionaries,
     }).map((options) => createJob(file, context, { options, kind }))
   }
   // Over HTTP, a second job for each worker fetches while the first decodes.
   const concurrency = context.input.readTail ? 2 * workers : workers
-  const read = { schema, listParts, concurrency, bufferBytes: workers * BUFFER_BYTES_PER_WORKER }
+  const read = { listParts, concurrency, bufferBytes: workers * BUFFER_BYTES_PER_WORKER }
   return new Driver(joinParts(read, sink, meter), meter, controls.signal)
 }
 

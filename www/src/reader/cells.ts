@@ -1,4 +1,4 @@
-import type { Field } from 'marquetry'
+import type { SchemaField } from 'marquetry'
 import { iterateRows } from 'marquetry/rows'
 import { findColumns, rowKeys } from '../model/fields'
 import { type Problem, toProblem } from '../model/problem'
@@ -53,11 +53,11 @@ export async function readCells(
 ): Promise<Cell[][]> {
   await giveWay(signal)
   const { schema } = selection.file
-  const names = [...new Set(columns.map((column) => (schema[column] as Field).name))]
+  const names = [...new Set(columns.map((column) => (schema[column] as SchemaField).name))]
   const read = findColumns(schema, names)
-  const keys = rowKeys(read.map((column) => schema[column] as Field))
+  const keys = rowKeys(read.map((column) => schema[column] as SchemaField))
   const outputs = columns.map((column) => ({
-    field: schema[column] as Field,
+    field: schema[column] as SchemaField,
     key: keys[read.indexOf(column)] as string,
     cells: [] as Cell[],
   }))

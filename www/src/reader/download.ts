@@ -1,4 +1,4 @@
-import type { Field } from 'marquetry'
+import type { SchemaField } from 'marquetry'
 import { iterateRows } from 'marquetry/rows'
 import { findColumns, isNumeric, rowKeys } from '../model/fields'
 import { giveWay, type Job } from './job'
@@ -31,7 +31,7 @@ export async function writeCsv(
   columns: Columns,
   { signal, report }: Job<number>,
 ): Promise<Blob> {
-  const fields = findColumns(file.schema, columns).map((index) => file.schema[index] as Field)
+  const fields = findColumns(file.schema, columns).map((index) => file.schema[index] as SchemaField)
   const keys = rowKeys(fields)
   const parts: Blob[] = []
   let text = `${fields.map(({ name }) => quote(name)).join(',')}\r\n`
@@ -48,7 +48,7 @@ export async function writeCsv(
   return new Blob([...parts, text], { type: 'text/csv' })
 }
 
-function formatCell(value: unknown, field: Field): string {
+function formatCell(value: unknown, field: SchemaField): string {
   if (value === null) return ''
   const text = formatValue(value, field)
   return isNumeric(field) ? text : quote(text)

@@ -1,9 +1,10 @@
-import type { Field, Filter, Literal } from 'marquetry'
+import type { Filter, Literal, SchemaField } from 'marquetry'
+import { parseBytes } from '../../../src/js/values/parse'
 import { isNumeric, isTemporal, listPaths } from '../model/fields'
 import { fail } from '../model/problem'
 import type { Condition, View } from '../model/view'
 
-export function compileFilter(view: View, schema: Field[]): Filter | undefined {
+export function compileFilter(view: View, schema: SchemaField[]): Filter | undefined {
   if (!view.conditions.length) return undefined
   const paths = listPaths(schema)
   const filters = view.conditions.map((condition) => {
@@ -14,7 +15,7 @@ export function compileFilter(view: View, schema: Field[]): Filter | undefined {
   return view.match === 'any' ? { $or: filters } : { $and: filters }
 }
 
-function compileCondition([, operator, text]: Condition, field: Field): Filter[string] {
+function compileCondition([, operator, text]: Condition, field: SchemaField): Filter[string] {
   if (operator === 'null') return null
   if (operator === 'notNull') return { $ne: null }
   if (operator === 'in') return { $in: text.split(',').map((item) => parse(item.trim(), field)) }
@@ -22,22 +23,20 @@ function compileCondition([, operator, text]: Condition, field: Field): Filter[s
 }
 
 /** Takes a value as the grid shows it. */
-function parse(typed: string, field: Field): Literal {
-  const { type, name } = field
+function parse(typed: string, field: SchemaField): Literal {
+  const { dataType, name } = field
+  const { kind } = dataType
   const text = typed.trim()
   const refuse = (wanted: string): never =>
     fail('INVALID_OPTION', `"${name}" needs ${wanted}, and "${typed}" is not that.`)
-  if (type === 'bool') {
+  if (kind === 'bool') {
     return /^(true|false)$/i.test(text) ? /^t/i.test(text) : refuse('true or false')
   }
   if (isTemporal(field)) return text.replace(' ', 'T')
-  if (type.startsWith('decimal')) return text
+  if (kind === 'decimal') return text
   if (isNumeric(field)) {
-    if (/^-?\d+$/.test(text) && !type.startsWith('float')) return BigInt(text)
+    if (/^-?\d+$/.test(text) && kind !== 'float') return BigInt(text)
     return text && !Number.isNaN(Number(text)) ? Number(text) : refuse('a number')
   }
-  if (type.includes('binary') && /^0x([\da-f]{2})*$/i.test(text)) {
-    return Uint8Array.from(text.slice(2).match(/../g) ?? [], (pair) => Number.parseInt(pair, 16))
-  }
-  return typed
+  return ((kind === 'binary' || kind === 'fixedSizeBinary') && parseBytes(text)) || typed
 }

@@ -1,6 +1,6 @@
 import type { Literal, ParquetFile } from 'marquetry'
+import { formatBytes as formatBinary } from '../../../src/js/values/format'
 import { formatBytes } from '../model/figures'
-import { formatHex } from './values'
 
 /** Where the chunks lie, row group by row group. */
 export interface Layout {
@@ -49,6 +49,6 @@ function formatBound(bound: Literal): string {
         ?.replace('T', ' ')
         .replace(/(\.000)?Z/, '') ?? ''
     )
-  if (bound instanceof Uint8Array) return formatHex(bound.subarray(0, 24))
+  if (bound instanceof Uint8Array) return formatBinary(bound.subarray(0, 24))
   return String(bound).slice(0, 80)
 }

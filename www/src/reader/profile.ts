@@ -1,10 +1,10 @@
-import type { Field } from 'marquetry'
+import type { SchemaField } from 'marquetry'
 import { iterateRows, type Row } from 'marquetry/rows'
+import { NANOSECONDS } from '../../../src/js/values/units'
 import { isNumeric, isTemporal, listPaths } from '../model/fields'
 import { type Bin, Histogram } from './histogram'
 import { giveWay, type Job } from './job'
 import type { Selection } from './selection'
-import { parseTimeType } from './times'
 import { TopValues } from './top-values'
 import { formatValue } from './values'
 
@@ -27,8 +27,8 @@ export async function profileColumn(
   path: string,
   job: Job<number>,
 ): Promise<Profile> {
-  const chain = listPaths(selection.file.schema).get(path) as Field[]
-  const field = chain.at(-1) as Field
+  const chain = listPaths(selection.file.schema).get(path) as SchemaField[]
+  const field = chain.at(-1) as SchemaField
   const summary = isNumeric(field) || isTemporal(field) ? measure(field) : rank(field)
   let [rows, nulls] = [0, 0]
   await selection.forEachGroup(job, async (options) => {
@@ -44,12 +44,12 @@ export async function profileColumn(
   return { rows, nulls, ...summary.finish() }
 }
 
-function measure(field: Field): Summary {
-  const { type } = field
-  const perSecond = 10 ** parseTimeType(type).digits
-  const axis = /^(timestamp|date)/.test(type) ? 'days' : /^time/.test(type) ? 'hours' : 'number'
-  const divisor = /^time/.test(type) ? perSecond * (axis === 'days' ? 86_400 : 3600) : 1
-  const histogram = new Histogram(/^(u?int|date|duration)/.test(type) ? 1 : 1e-300)
+function measure(field: SchemaField): Summary {
+  const type = field.dataType
+  const axis = type.kind === 'time' ? 'hours' : isTemporal(field) ? 'days' : 'number'
+  const perDay = 'unit' in type ? Number(NANOSECONDS.day / NANOSECONDS[type.unit]) : 1
+  const divisor = { days: perDay, hours: perDay / 24, number: 1 }[axis]
+  const histogram = new Histogram(['int', 'date', 'duration'].includes(type.kind) ? 1 : 1e-300)
   let least: unknown
   let most: unknown
   let [sum, finite, other] = [0, 0, 0]
@@ -84,7 +84,7 @@ function measure(field: Field): Summary {
   }
 }
 
-function rank(field: Field): Summary {
+function rank(field: SchemaField): Summary {
   const top = new TopValues()
   const limit = 256
   let isClipped = false

@@ -1,51 +1,21 @@
-// Exact text for counts of time, over the whole range of 64 bits.
-const DIGITS: Record<string, number> = { s: 0, ms: 3, us: 6, ns: 9 }
-const DAY = 86_400
-/** The calendar repeats every 400 years, which brings any day within the reach of `Date`. */
-const ERA_DAYS = 146_097
+// Times as the grid shows them: in their zone, with a space for the T, and without a zero fraction.
+import { asText, formatTimestamp } from '../../../src/js/values/format-time'
+import { PER_SECOND, type TemporalType } from '../../../src/js/values/units'
 
 const zoneFormats = new Map<string, Intl.DateTimeFormat | undefined>()
-const pad = (value: number | bigint, length = 2): string => String(value).padStart(length, '0')
 
-export function parseTimeType(type: string): { unit: string; digits: number; zone?: string } {
-  const [, unit = 's', zone] = /\[(\w+)(?:, (.*))?\]/s.exec(type) ?? []
-  return { unit, digits: DIGITS[unit] ?? 0, zone }
+export function formatTemporal(count: bigint, type: TemporalType): string {
+  if (type.kind === 'duration') return `${count} ${type.unit}`
+  if (type.kind !== 'timestamp') return trimFraction(String(asText(count, type)))
+  const perSecond = BigInt(PER_SECOND[type.unit])
+  const seconds = Number(count / perSecond) - (count % perSecond < 0n ? 1 : 0)
+  const [shift, suffix] = type.timezone ? findOffset(type.timezone, seconds) : [0, '']
+  const text = formatTimestamp(count + BigInt(shift) * perSecond, type.unit)
+  return trimFraction(text).replace('T', ' ') + suffix
 }
 
-export function formatDate(days: number): string {
-  const eras = Math.floor(days / ERA_DAYS)
-  const date = new Date((days - eras * ERA_DAYS) * DAY * 1000)
-  const year = date.getUTCFullYear() + 400 * eras
-  const sign = year < 0 ? '-' : year > 9999 ? '+' : ''
-  return `${sign}${pad(Math.abs(year), 4)}-${pad(date.getUTCMonth() + 1)}-${pad(date.getUTCDate())}`
-}
-
-export function formatTime(count: bigint, type: string): string {
-  if (count < 0n) return `-${formatTime(-count, type)}`
-  const [seconds, fraction] = splitSeconds(count, parseTimeType(type).digits)
-  return formatClock(Number(seconds)) + fraction
-}
-
-export function formatTimestamp(count: bigint, type: string): string {
-  const { digits, zone } = parseTimeType(type)
-  const [seconds, fraction] = splitSeconds(count, digits)
-  const [shift, suffix] = zone ? findOffset(zone, Number(seconds)) : [0, '']
-  const [days, clock] = divide(seconds + BigInt(shift), BigInt(DAY))
-  return `${formatDate(Number(days))} ${formatClock(Number(clock))}${fraction}${suffix}`
-}
-
-function divide(count: bigint, divisor: bigint): [bigint, bigint] {
-  const rest = ((count % divisor) + divisor) % divisor
-  return [(count - rest) / divisor, rest]
-}
-
-function splitSeconds(count: bigint, digits: number): [bigint, string] {
-  const [seconds, rest] = divide(count, 10n ** BigInt(digits))
-  return [seconds, rest ? `.${pad(rest, digits)}` : '']
-}
-
-function formatClock(seconds: number): string {
-  return `${pad(Math.floor(seconds / 3600))}:${pad(Math.floor(seconds / 60) % 60)}:${pad(seconds % 60)}`
+function trimFraction(text: string): string {
+  return text.replace(/\.0+$/, '')
 }
 
 /** A zone that the browser does not know, or a time beyond its tables, is shown in UTC. */

@@ -1,7 +1,8 @@
 // Text for the values of `marquetry/rows`, read with `timestamp: 'bigint'`.
-import type { Field } from 'marquetry'
-import { isDocument, isTemporal, rowKeys } from '../model/fields'
-import { formatDate, formatTime, formatTimestamp, parseTimeType } from './times'
+import type { SchemaField } from 'marquetry'
+import { formatBytes, formatSingle } from '../../../src/js/values/format'
+import { isDocument, rowKeys } from '../model/fields'
+import { formatTemporal } from './times'
 
 interface Style {
   /** Work stops at about this many characters, however large the value is. */
@@ -9,14 +10,14 @@ interface Style {
   isIndented?: boolean
 }
 
-type Entry = [key: string | undefined, value: unknown, field: Field | undefined]
+type Entry = [key: string | undefined, value: unknown, field: SchemaField | undefined]
 
 /** Nested values are written as JSON. */
-export function formatValue(value: unknown, field: Field, style: Style = {}): string {
+export function formatValue(value: unknown, field: SchemaField, style: Style = {}): string {
   const { limit = Number.POSITIVE_INFINITY, isIndented } = style
   let text = ''
 
-  function write(item: unknown, given: Field | undefined, depth: number): void {
+  function write(item: unknown, given: SchemaField | undefined, depth: number): void {
     const type = given && isDocument(given) ? undefined : given
     if (item === null || typeof item !== 'object' || item instanceof Uint8Array) {
       const leaf = formatLeaf(item, type, limit)
@@ -40,14 +41,18 @@ export function formatValue(value: unknown, field: Field, style: Style = {}): st
   return text.length > limit ? `${text.slice(0, limit)}…` : text
 }
 
-function* listEntries(value: object, field: Field | undefined, limit: number): Generator<Entry> {
+function* listEntries(
+  value: object,
+  field: SchemaField | undefined,
+  limit: number,
+): Generator<Entry> {
   if (Array.isArray(value)) {
     for (const item of value) yield [undefined, item, field?.children[0]]
   } else if (value instanceof Map) {
-    const [keys, values] = (field as Field).children[0]?.children ?? []
+    const [keys, values] = (field as SchemaField).children[0]?.children ?? []
     for (const [key, item] of value)
-      yield [formatValue(key, keys as Field, { limit }), item, values]
-  } else if (field?.type === 'struct') {
+      yield [formatValue(key, keys as SchemaField, { limit }), item, values]
+  } else if (field?.dataType.kind === 'struct') {
     for (const [at, key] of rowKeys(field.children).entries()) {
       yield [key, (value as Record<string, unknown>)[key], field.children[at]]
     }
@@ -56,42 +61,18 @@ function* listEntries(value: object, field: Field | undefined, limit: number): G
   }
 }
 
-function isQuoted(value: unknown, field: Field | undefined): boolean {
-  if (value === null || field?.type.startsWith('decimal')) return false
-  if (field && (isTemporal(field) || field.type.startsWith('duration'))) return true
+function isQuoted(value: unknown, field: SchemaField | undefined): boolean {
+  if (value === null || field?.dataType.kind === 'decimal') return false
+  if (field && 'unit' in field.dataType) return true
   return typeof value === 'string' || value instanceof Uint8Array
 }
 
-function formatLeaf(value: unknown, field: Field | undefined, limit: number): string {
-  const type = field?.type ?? ''
+function formatLeaf(value: unknown, field: SchemaField | undefined, limit: number): string {
+  const type = field?.dataType
   if (typeof value === 'string') return value.slice(0, limit + 1)
-  if (value instanceof Uint8Array) return formatHex(value.subarray(0, limit))
-  if (typeof value === 'number') return formatNumber(value, type)
-  if (typeof value === 'bigint') {
-    if (type.startsWith('timestamp')) return formatTimestamp(value, type)
-    if (type.startsWith('time')) return formatTime(value, type)
-    if (type.startsWith('date')) return formatDate(Number(value))
-    if (type.startsWith('duration')) return `${value} ${parseTimeType(type).unit}`
-  }
-  return String(value)
-}
-
-/** A Float32 gets the fewest digits that read back as the same value. */
-function formatNumber(value: number, type: string): string {
+  if (value instanceof Uint8Array) return formatBytes(value.subarray(0, limit))
+  if (typeof value === 'bigint' && type && 'unit' in type) return formatTemporal(value, type)
   if (Object.is(value, -0)) return '-0'
-  for (let digits = 1; type === 'float32' && digits <= 9; digits++) {
-    const short = Number(value.toPrecision(digits))
-    if (Math.fround(short) === value) return String(short)
-  }
-  return String(value)
-}
-
-export function formatHex(bytes: Uint8Array): string {
-  const digit = (nibble: number): number => nibble + (nibble < 10 ? 48 : 87)
-  const codes = new Uint8Array(2 * bytes.length)
-  bytes.forEach((byte, at) => {
-    codes[2 * at] = digit(byte >> 4)
-    codes[2 * at + 1] = digit(byte & 15)
-  })
-  return `0x${new TextDecoder().decode(codes)}`
+  const isSingle = type?.kind === 'float' && type.bitWidth === 32
+  return isSingle && value !== null ? formatSingle(value as number) : String(value)
 }

@@ -1,11 +1,11 @@
-import type { Field } from 'marquetry'
+import type { SchemaField } from 'marquetry'
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { isNumeric } from '../model/fields'
 import { type Condition, OPERATORS, type Operator, takesValue, type View } from '../model/view'
 import { Icon } from './icon'
 
 interface Props {
-  paths: Map<string, Field[]>
+  paths: Map<string, SchemaField[]>
   view: View
   onView(view: View): void
 }
@@ -16,8 +16,10 @@ export function FilterBar({ paths, view, onView }: Props) {
   const [editing, setEditing] = useState<number>()
   const addButton = useRef<HTMLButtonElement>(null)
   const fields = useMemo(() => {
-    const all = [...paths].map(([path, chain]) => [path, chain.at(-1) as Field] as const)
-    return new Map(all.filter(([, { type, children }]) => !children.length || type === 'struct'))
+    const all = [...paths].map(([path, chain]) => [path, chain.at(-1) as SchemaField] as const)
+    return new Map(
+      all.filter(([, { dataType, children }]) => !children.length || dataType.kind === 'struct'),
+    )
   }, [paths])
 
   function finish(next?: Condition[]): void {
@@ -76,7 +78,7 @@ export function FilterBar({ paths, view, onView }: Props) {
 }
 
 interface EditorProps {
-  fields: Map<string, Field>
+  fields: Map<string, SchemaField>
   initial: Condition
   onDone(condition?: Condition): void
 }
@@ -87,7 +89,7 @@ function Editor({ fields, initial, onDone }: EditorProps) {
   useLayoutEffect(() => first.current?.focus(), [])
   const field = fields.get(column)
   const operators = (Object.keys(OPERATORS) as Operator[]).filter(
-    (operator) => field?.type !== 'struct' || !takesValue(operator),
+    (operator) => field?.dataType.kind !== 'struct' || !takesValue(operator),
   )
   const operator = operators.includes(chosen) ? chosen : 'null'
   return (
@@ -141,10 +143,10 @@ function Editor({ fields, initial, onDone }: EditorProps) {
   )
 }
 
-function suggest(field: Field): string {
-  if (field.type.startsWith('timestamp')) return 'YYYY-MM-DD hh:mm:ss'
-  if (field.type.startsWith('time')) return 'hh:mm:ss'
-  if (field.type.startsWith('date')) return 'YYYY-MM-DD'
-  if (field.type === 'bool') return 'true or false'
+function suggest(field: SchemaField): string {
+  if (field.dataType.kind === 'timestamp') return 'YYYY-MM-DD hh:mm:ss'
+  if (field.dataType.kind === 'time') return 'hh:mm:ss'
+  if (field.dataType.kind === 'date') return 'YYYY-MM-DD'
+  if (field.dataType.kind === 'bool') return 'true or false'
   return isNumeric(field) ? 'Number' : 'Text'
 }

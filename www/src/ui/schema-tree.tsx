@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the tree, by aria-activedescendant
-import type { Field } from 'marquetry'
+import type { SchemaField } from 'marquetry'
 import { useMemo, useRef, useState } from 'preact/hooks'
 import { isStruct } from '../model/fields'
 import { formatCount } from '../model/figures'
@@ -8,7 +8,7 @@ import { Icon } from './icon'
 import { useVirtual } from './use-layout'
 
 interface Props {
-  schema: Field[]
+  schema: SchemaField[]
   columns: number[]
   charted: string | undefined
   onColumns(names: string[] | undefined): void
@@ -16,7 +16,7 @@ interface Props {
 }
 
 interface Node {
-  field: Field
+  field: SchemaField
   level: number
   position: number
   siblings: number
@@ -49,7 +49,7 @@ export function SchemaTree({ schema, columns, charted, onColumns, onChart }: Pro
   })
   const active = Math.min(cursor, nodes.length - 1)
 
-  function show(fields: Field[], isShown: boolean): void {
+  function show(fields: SchemaField[], isShown: boolean): void {
     const changed = new Set(fields.map(({ name }) => name))
     const names = schema
       .map(({ name }) => name)
@@ -57,7 +57,7 @@ export function SchemaTree({ schema, columns, charted, onColumns, onChart }: Pro
     onColumns(names.length === schema.length ? undefined : [...new Set(names)])
   }
 
-  function expand(field: Field, isOpen: boolean): void {
+  function expand(field: SchemaField, isOpen: boolean): void {
     setExpanded(
       new Set(isOpen ? [...expanded, field] : [...expanded].filter((other) => other !== field)),
     )
@@ -173,7 +173,12 @@ export function SchemaTree({ schema, columns, charted, onColumns, onChart }: Pro
   )
 }
 
-function flatten(fields: Field[], expanded: Set<Field>, parent?: Node, isInside = false): Node[] {
+function flatten(
+  fields: SchemaField[],
+  expanded: Set<SchemaField>,
+  parent?: Node,
+  isInside = false,
+): Node[] {
   return fields.flatMap((field, at) => {
     const path = !parent ? field.name : isInside ? parent.path : `${parent.path}.${field.name}`
     const node = {
@@ -188,7 +193,7 @@ function flatten(fields: Field[], expanded: Set<Field>, parent?: Node, isInside 
   })
 }
 
-function describe({ name, type, physicalType, logicalType, nullable }: Field): string {
+function describe({ name, type, physicalType, logicalType, nullable }: SchemaField): string {
   const stored = [physicalType, logicalType, nullable ? 'nullable' : 'required'].filter(Boolean)
   return `${name}: ${type}\n${stored.join(', ')}`
 }

@@ -6,6 +6,7 @@ interface Builtins {
   path: typeof import('node:path')
   'timers/promises': typeof import('node:timers/promises')
   url: typeof import('node:url')
+  v8: typeof import('node:v8')
   os: typeof import('node:os')
   worker_threads: typeof import('node:worker_threads')
 }

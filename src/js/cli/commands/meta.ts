@@ -1,9 +1,9 @@
 import type { ParquetFile } from '../../base/types.js'
+import { toJson } from '../../values/format-json.js'
 import { formatCount, formatSize } from '../terminal/amounts.js'
 import { escapeControls } from '../terminal/escape.js'
 import { formatTable, type Heading, TableLayout } from '../terminal/table.js'
 import { shorten } from '../terminal/width.js'
-import { toJson } from '../values/json.js'
 
 interface Sizes {
   compressedSize: number

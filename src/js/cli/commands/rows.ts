@@ -1,19 +1,21 @@
 // head, cat and convert.
 
 import type { ParquetFile, ReadOptions } from '../../base/types.js'
-import { iterateValues, listColumns } from '../../rows/values.js'
+import { type ColumnBatch, scanColumns } from '../../rows/scan.js'
+import { TEXT_FORMS } from '../../values/format-cell.js'
 import type { Request } from '../arguments.js'
 import { csv } from '../formats/csv.js'
 import { jsonLines } from '../formats/jsonl.js'
 import type { LineFormat } from '../formats/lines.js'
 import { table } from '../formats/table.js'
 import type { Chunk } from '../output/destination.js'
-import { FORMS } from '../values/forms.js'
 
 /** What a pipe holds. */
 const CHUNK_LENGTH = 64 * 1024
 /** Few enough for their values to die young, which spares the garbage collector a copy. */
 const BATCH_ROWS = 1024
+/** A dictionary's entries are copied into every row, so a small batch can make many bytes. */
+const GROUP_BYTES = 16 * 2 ** 20
 /** A table's widths are settled after so many rows or batches, so that it can stream. */
 const SAMPLE = { rows: 100, batches: 16 }
 
@@ -25,13 +27,28 @@ export async function* formatRows(
 ): AsyncGenerator<Chunk> {
   if (request.format === 'arrow') return yield* file.stream(options)
 
-  const columns = await listColumns(file, options)
-  const groups = iterateValues(file, { ...options, batchSize: BATCH_ROWS }, FORMS)
+  const batches = scanColumns(file, { ...options, batchSize: BATCH_ROWS }, TEXT_FORMS)
+  const first = (await batches.next()).value as ColumnBatch
+  const columns = first.fields
+  const groups = groupRows(prepend(first, batches))
   if (request.format === 'jsonl') return yield* writeLines(jsonLines(columns), [], groups)
   if (request.format === 'csv')
     return yield* writeLines(csv(columns, request.guardsFormulas, room !== undefined), [], groups)
   const sample = await takeSample(groups)
   return yield* writeLines(table(columns, sample, room), sample, groups)
+}
+
+/** Each row is an array in column order. */
+async function* groupRows(batches: AsyncIterable<ColumnBatch>): AsyncGenerator<unknown[][]> {
+  for await (const { readers, length, budget } of batches) {
+    for (let index = 0; index < length; ) {
+      const rows: unknown[][] = []
+      for (budget.spent = 0; index < length && budget.spent < GROUP_BYTES; index++) {
+        rows.push(readers.map((read) => read(index)))
+      }
+      yield rows
+    }
+  }
 }
 
 async function takeSample(groups: AsyncIterator<unknown[][]>): Promise<unknown[][]> {

@@ -1,6 +1,6 @@
 import type { Field } from '../../base/types.js'
+import { toJson } from '../../values/format-json.js'
 import { formatTable } from '../terminal/table.js'
-import { toJson } from '../values/json.js'
 
 const HEADINGS = ['column', 'type', 'nullable', 'parquet'].map((name) => ({ name }))
 

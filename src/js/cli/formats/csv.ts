@@ -1,7 +1,7 @@
-import type { Column } from '../../rows/columns.js'
+import type { OutputField } from '../../values/fields.js'
+import { cellWriter, isNested } from '../../values/format-cell.js'
+import type { Writer } from '../../values/format-json.js'
 import { escapeControls } from '../terminal/escape.js'
-import type { Writer } from '../values/json.js'
-import { isFreeText, isNested, textWriter } from '../values/text.js'
 import type { LineFormat } from './lines.js'
 
 /** The empty string is quoted to tell it from null. A reader drops a bare byte order mark. */
@@ -13,7 +13,11 @@ const NEEDS_QUOTES = /^$|^\ufeff|[",\r\n]/
 const FORMULA = /^'*(?:[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])/
 const NEGATIVE_NUMBER = /^-(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
 
-export function csv(columns: Column[], guardsFormulas: boolean, isTerminal: boolean): LineFormat {
+export function csv(
+  columns: OutputField[],
+  guardsFormulas: boolean,
+  isTerminal: boolean,
+): LineFormat {
   const writeField = (text: string): string => {
     const isFormula = guardsFormulas && FORMULA.test(text) && !NEGATIVE_NUMBER.test(text)
     const guarded = isFormula ? `'${text}` : text
@@ -21,8 +25,9 @@ export function csv(columns: Column[], guardsFormulas: boolean, isTerminal: bool
     return NEEDS_QUOTES.test(shown) ? `"${shown.replaceAll('"', '""')}"` : shown
   }
   const writers = columns.map((column): Writer => {
-    const write = textWriter(column)
-    return isFreeText(column) || isNested(column) ? (value) => writeField(write(value)) : write
+    const write = cellWriter(column)
+    const isFreeText = column.dataType.kind === 'utf8' && column.storedType.kind !== 'decimal'
+    return isFreeText || isNested(column) ? (value) => writeField(write(value)) : write
   })
   return {
     header: `${columns.map(({ name }) => writeField(name)).join(',')}\n`,

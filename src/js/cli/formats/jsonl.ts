@@ -1,8 +1,8 @@
-import type { Column } from '../../rows/columns.js'
-import { objectWriter } from '../values/json.js'
+import type { OutputField } from '../../values/fields.js'
+import { objectWriter } from '../../values/format-json.js'
 import type { LineFormat } from './lines.js'
 
-export function jsonLines(columns: Column[]): LineFormat {
+export function jsonLines(columns: OutputField[]): LineFormat {
   const write = objectWriter(columns)
   return { header: '', line: (row) => `${write(row)}\n`, footer: '' }
 }

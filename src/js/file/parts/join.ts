@@ -1,18 +1,16 @@
 // Joins an ordered list of parts, each a scan, into one read. Several parts run at once. The first
 // one's outputs go to the sink, and those of the others are buffered until it is their turn.
 
-import type { Bytes } from '../../base/types.js'
 import type { Producer } from '../scan/driver.js'
-import { wrapMessage } from '../scan/message.js'
+import { type MessageCopy, wrapMessage } from '../scan/message.js'
 import type { ProgressMeter } from '../scan/progress.js'
 import type { Sink } from '../scan/sink.js'
 
 /** How far one part may run ahead of the consumer. */
 const PART_CREDIT = 32 * 2 ** 20
 
-export type Output =
-  | { type: 'dictionary'; index: number; bytes: Bytes }
-  | { type: 'batch'; rows: number; bytes: Bytes }
+export type Output = MessageCopy &
+  ({ type: 'dictionary'; index: number } | { type: 'batch'; rows: number })
 
 /** Starts a scan, which pauses whenever its outputs have used up its `credit` of bytes. */
 export type Part = (credit: number, listener: PartListener) => RunningPart
@@ -34,8 +32,6 @@ export interface RunningPart {
 }
 
 export interface PartedRead {
-  /** The Schema message, which all parts share. */
-  schema: Bytes
   /** Called at the first pull. The signal aborts when the read ends, for whatever reason. */
   listParts(signal: AbortSignal): Promise<Part[]>
   /** The most parts that run at once. */
@@ -44,6 +40,7 @@ export interface PartedRead {
   bufferBytes: number
 }
 
+/** The sink must have been given the schema, which all parts share. */
 export function joinParts(read: PartedRead, sink: Sink, meter: ProgressMeter): Producer {
   const queue = new PartQueue(read.concurrency, read.bufferBytes)
   let hasStarted = false
@@ -52,7 +49,6 @@ export function joinParts(read: PartedRead, sink: Sink, meter: ProgressMeter): P
     run(shouldYield) {
       if (!hasStarted) {
         hasStarted = true
-        sink.schema?.(wrapMessage(read.schema))
         return read.listParts(queue.signal).then((parts) => queue.fill(parts))
       }
       while (!shouldYield()) {
@@ -60,10 +56,10 @@ export function joinParts(read: PartedRead, sink: Sink, meter: ProgressMeter): P
         if (!output || output instanceof Promise) return output ?? false
         if (output.type === 'batch') {
           meter.rows += output.rows
-          sink.batch?.(wrapMessage(output.bytes), output.rows, meter.fractionDone())
+          sink.batch?.(wrapMessage(output), output.rows, meter.fractionDone())
           return true
         }
-        sink.dictionary?.(wrapMessage(output.bytes), output.index)
+        sink.dictionary?.(wrapMessage(output), output.index)
       }
       return undefined
     },

@@ -1,6 +1,7 @@
 import { platform } from '#platform'
 import { allocateBytes } from '../../base/bytes.js'
 import type { Bytes } from '../../base/types.js'
+import type { Layout } from '../../engine/batch.js'
 import type { Runtime } from '../../engine/runtime.js'
 
 /** Ends an IPC stream: a continuation marker and a length of zero. */
@@ -12,14 +13,26 @@ export interface Message {
   copyTo(target: Uint8Array, offset: number): void
   /** On a buffer of its own. */
   copy(): Bytes
+  layout(): Layout
+}
+
+/** A message apart from its scan, as plain data. */
+export interface MessageCopy {
+  bytes: Bytes
+  layout: Layout
+}
+
+export function copyMessage(message: Message): MessageCopy {
+  return { bytes: message.copy(), layout: message.layout() }
 }
 
 /** A message that already has a buffer of its own, and so needs no copy. */
-export function wrapMessage(bytes: Bytes): Message {
+export function wrapMessage({ bytes, layout }: MessageCopy): Message {
   return {
     length: bytes.length,
     copyTo: (target, offset) => target.set(bytes, offset),
     copy: () => bytes,
+    layout: () => layout,
   }
 }
 
@@ -60,5 +73,17 @@ export class WasmMessage implements Message {
     const bytes = allocateBytes(this.length, platform.allocateDirty)
     this.copyTo(bytes, 0)
     return bytes
+  }
+
+  layout(): Layout {
+    const table = this.#words.subarray(this.#table)
+    const [segments = 0, , nodes = 0] = table
+    const buffers = new Uint32Array(2 * (segments - 1))
+    // The first segment is the header.
+    for (let at = 0, entry = 6; at < buffers.length; at += 2, entry += 3) {
+      buffers[at] = table[entry + 2] as number
+      buffers[at + 1] = (table[entry + 2] as number) + (table[entry + 1] as number)
+    }
+    return { nodes: table.slice(3 + 3 * segments, 3 + 3 * segments + 2 * nodes), buffers }
   }
 }

@@ -1,6 +1,9 @@
 import type { WasmScan } from '../../engine/bindings.js'
 import type { Message } from './message.js'
 
+/** Valid only during the call that it is given to. */
+export type OutputSchema = Pick<WasmScan, 'fields' | 'dictionaryCount'>
+
 /** Takes a scan's messages. It must copy each before it returns, and call no user code. */
 export interface Sink {
   /**
@@ -8,7 +11,7 @@ export interface Sink {
    * ahead, since it is all held anyway. A `plan` gets no messages.
    */
   readonly kind: 'batches' | 'whole' | 'plan'
-  schema?(message: Message): void
+  schema?(message: Message, output: OutputSchema): void
   /** Replaces the earlier dictionary with this index. */
   dictionary?(message: Message, index: number): void
   /** `fractionDone` is unknown under a filter. */

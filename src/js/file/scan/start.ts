@@ -1,6 +1,6 @@
 import { throwIfAborted } from '../../base/abort.js'
 import type { ResolvedLimits } from '../../base/limits.js'
-import type { Bytes, ReadOptions } from '../../base/types.js'
+import type { ReadOptions } from '../../base/types.js'
 import type { WasmReadOptions, WasmScan } from '../../engine/bindings.js'
 import type { RangeCache } from '../../source/cache.js'
 import type { Input, Traffic } from '../../source/input.js'
@@ -70,12 +70,13 @@ export function startTranslated(
   return new Driver(new Stepper(runtime, scan, feeder, sink, meter), meter, controls.signal)
 }
 
-/** What is known of a read before it touches the source: its Schema message, and its totals. */
+/** Gives the sink the schema of a read that runs elsewhere. It does not touch the source. */
 export function describeRead(
   context: FileContext,
   translated: WasmReadOptions,
   controls: ReadControls,
-): { schema: Bytes; totals: Totals } {
+  sink: Sink,
+): { hasDictionaries: boolean; totals: Totals } {
   const { runtime, scan } = context.footer.scan({
     ...translated,
     mergeDictionaries: false,
@@ -85,8 +86,9 @@ export function describeRead(
   try {
     return runtime.guard(() => {
       scan.step()
-      const schema = new WasmMessage(runtime, scan.segments()).copy()
-      return { schema, totals: findTotals(context, translated, controls, scan) }
+      sink.schema?.(new WasmMessage(runtime, scan.segments()), scan)
+      const hasDictionaries = scan.dictionaryCount() > 0
+      return { hasDictionaries, totals: findTotals(context, translated, controls, scan) }
     })
   } finally {
     runtime.free(scan)

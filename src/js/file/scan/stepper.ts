@@ -44,7 +44,7 @@ export class Stepper implements Producer {
         const wait = this.resources.feed()
         if (wait) return wait
       } else if (step === STEP_SCHEMA) {
-        this.#sink.schema?.(this.#message())
+        this.#sink.schema?.(this.#message(), scan)
       } else if (step === STEP_DICTIONARY) {
         const index = scan.dictionaryIndex()
         this.#sink.dictionary?.(this.#message(), index)

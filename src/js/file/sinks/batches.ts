@@ -1,4 +1,5 @@
 import type { Bytes } from '../../base/types.js'
+import type { DescribedBatch, Layout } from '../../engine/batch.js'
 import type { Driver } from '../scan/driver.js'
 import type { Sink } from '../scan/sink.js'
 
@@ -14,18 +15,27 @@ export class BatchIterator implements AsyncIterableIterator<Bytes[]> {
   #waiting: Promise<unknown> | undefined
 
   /** If `start` throws, the first `next()` rejects. */
-  constructor(start: (sink: Sink) => Driver) {
+  constructor(start: (sink: Sink) => Driver, isDescribed: boolean) {
+    let fields: DescribedBatch['fields'] | undefined
+    const layouts: Layout[] = []
     try {
       this.#driver = start({
         kind: 'batches',
-        schema: (message) => {
+        schema: (message, output) => {
           this.#shared[0] = message.copy()
+          if (!isDescribed) return
+          fields = output.fields()
+          // The first batch replaces it.
+          this.#batch = Object.assign([...this.#shared], { fields, rows: 0, layouts: [] })
         },
         dictionary: (message, index) => {
           this.#shared[1 + index] = message.copy()
+          if (fields) layouts[index] = message.layout()
         },
-        batch: (message) => {
+        batch: (message, rows) => {
           this.#batch = [...this.#shared, message.copy()]
+          if (fields)
+            Object.assign(this.#batch, { fields, rows, layouts: [...layouts, message.layout()] })
         },
       })
     } catch (error) {

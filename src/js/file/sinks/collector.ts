@@ -2,8 +2,7 @@ import { allocateBytes } from '../../base/bytes.js'
 import { ParquetError } from '../../base/error.js'
 import type { Bytes } from '../../base/types.js'
 import { END_OF_STREAM, type Message } from '../scan/message.js'
-import type { Sink } from '../scan/sink.js'
-import { hasDictionaries } from './schema-message.js'
+import type { OutputSchema, Sink } from '../scan/sink.js'
 
 /** Room beyond the estimated size. Pages that are never touched cost nothing. */
 const SLACK = 0.12
@@ -36,13 +35,15 @@ export class Collector implements Sink {
   #end = 0
   #headBytes = 0
   #batchBytes = 0
+  #hasDictionaries = false
 
   constructor(limit: number, fileBytes: number) {
     this.#limit = limit
     this.#fileBytes = fileBytes
   }
 
-  schema(message: Message): void {
+  schema(message: Message, output: OutputSchema): void {
+    this.#hasDictionaries = output.dictionaryCount() > 0
     this.dictionary(message, -1)
   }
 
@@ -116,7 +117,7 @@ export class Collector implements Sink {
         Math.max(TIMES_FILE * this.#fileBytes, TIMES_SEEN * seen),
       )
       const estimate = Math.min(seen / fractionDone, cap)
-      const needsGap = isFirst && hasDictionaries(this.#head[0] as Bytes)
+      const needsGap = isFirst && this.#hasDictionaries
       const total = Math.min(estimate * (1 + (needsGap ? SLACK_BESIDE_GAP : SLACK)), cap)
       if (needsGap) gap = alignDown(estimate * GAP)
       ahead = alignDown(total - seen)

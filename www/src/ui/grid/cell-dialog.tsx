@@ -1,4 +1,4 @@
-import type { Field } from 'marquetry'
+import type { SchemaField } from 'marquetry'
 import { useState } from 'preact/hooks'
 import { formatCount, plural } from '../../model/figures'
 import type { Input, Reader } from '../../reader/client'
@@ -8,7 +8,7 @@ import { useTask } from '../use-task'
 
 interface Props {
   reader: Reader
-  field: Field
+  field: SchemaField
   cell: Input<'cell'>
   onClose(): void
 }

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table cannot be laid out in two virtual directions
 // biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the grid, by aria-activedescendant
-import type { Field } from 'marquetry'
+import type { SchemaField } from 'marquetry'
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { isNumeric } from '../../model/fields'
 import { formatCount } from '../../model/figures'
@@ -16,7 +16,7 @@ import { useTallScroll } from './use-tall-scroll'
 
 interface Props {
   reader: Reader
-  schema: Field[]
+  schema: SchemaField[]
   view: View
   columns: number[]
   rows: number
@@ -45,7 +45,7 @@ export function Grid(props: Props) {
     row: Math.min(cursor.row, rows - 1),
     at: Math.min(cursor.at, columns.length - 1),
   }
-  const fieldAt = (at: number): Field => schema[columns[at] as number] as Field
+  const fieldAt = (at: number): SchemaField => schema[columns[at] as number] as SchemaField
 
   const scroller = useRef<HTMLDivElement>(null)
   const { height } = useSize(scroller)
@@ -226,7 +226,7 @@ export function Grid(props: Props) {
       {opened && (
         <CellDialog
           reader={reader}
-          field={schema[opened.column] as Field}
+          field={schema[opened.column] as SchemaField}
           cell={{ view, ...opened }}
           onClose={() => setOpened(undefined)}
         />
@@ -242,7 +242,7 @@ function present(cell: ReturnType<BlockCache['get']>): [kind: string, text: stri
 }
 
 /** A number is never clipped, since that would mislead. */
-function widthOf(field: Field, characters = 10): number {
+function widthOf(field: SchemaField, characters = 10): number {
   const content = isNumeric(field) ? characters + 1 : Math.min(characters, 38)
   const heading = Math.max(
     Math.min(field.name.length + 1, 28),

@@ -1,4 +1,4 @@
-import type { Field } from 'marquetry'
+import type { SchemaField } from 'marquetry'
 import { useEffect, useRef, useState } from 'preact/hooks'
 import { formatCount, formatShare } from '../../model/figures'
 import type { View } from '../../model/view'
@@ -15,7 +15,7 @@ interface Props {
   reader: Reader
   view: View
   filterKey: string
-  paths: Map<string, Field[]>
+  paths: Map<string, SchemaField[]>
   path: string | undefined
 }
 

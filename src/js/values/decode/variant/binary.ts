@@ -1,11 +1,14 @@
-// The binary encoding of Variant: VariantEncoding.md in apache/parquet-format.
+// The binary encoding of Variant:
+// https://github.com/apache/parquet-format/blob/master/VariantEncoding.md
 
-import { quote } from '../../base/describe.js'
-import { ParquetError } from '../../base/error.js'
+import { quote } from '../../../base/describe.js'
+import { ParquetError } from '../../../base/error.js'
+import { formatDecimal, formatUuid } from '../../format.js'
+import { decodeUtf8 } from '../../utf8.js'
+import { COST, costOfScalar } from '../budget.js'
 import { type Context, checkDepth } from '../decoder.js'
 import { narrowInteger } from '../numbers.js'
 import { type Row, setOwn } from '../objects.js'
-import { decodeUtf8, formatUuid } from '../text.js'
 
 /** Gives the name of an object field from its id. */
 export type Keys = (id: number) => string
@@ -59,7 +62,7 @@ class ValueParser {
   readonly #bytes: Uint8Array
   readonly #keys: Keys
   readonly #context: Context
-  /** Offsets could point at the same bytes again and again, so each byte pays for one use. */
+  /** Offsets could point at the same bytes again and again, so no more bytes may be read than there are. */
   #unused: number
 
   constructor(bytes: Uint8Array, keys: Keys, context: Context) {
@@ -74,14 +77,22 @@ class ValueParser {
     const header = first >> 2
     switch (first & 3) {
       case BASIC.primitive:
-        return this.#primitive(header, start + 1)
+        return this.#pay(this.#primitive(header, start + 1))
       case BASIC.shortString:
-        return decodeText(this.#view(start + 1, header))
+        return this.#pay(decodeText(this.#view(start + 1, header)))
       case BASIC.object:
         return this.#object(header, start + 1, depth)
       default:
         return this.#array(header, start + 1, depth)
     }
+  }
+
+  #pay(value: unknown): unknown {
+    let cost = costOfScalar(value)
+    if (typeof value === 'string') cost = COST.string + 2 * value.length
+    else if (value instanceof Uint8Array) cost = COST.bytes + value.length
+    this.#context.budget.spend(cost)
+    return value
   }
 
   #object(header: number, start: number, depth: number): Row {
@@ -94,6 +105,7 @@ class ValueParser {
     const offsets = ids + count * idWidth
     const values = offsets + (count + 1) * offsetWidth
     this.#use(ids, values - ids)
+    this.#context.budget.spend(COST.object + COST.property * count)
     const object: Row = {}
     for (let at = 0; at < count; at++) {
       const key = this.#keys(readUnsigned(this.#bytes, ids + at * idWidth, idWidth))
@@ -112,6 +124,7 @@ class ValueParser {
     const offsets = start + countWidth
     const values = offsets + (count + 1) * offsetWidth
     this.#use(offsets, values - offsets)
+    this.#context.budget.spend(COST.array + COST.slot * count)
     const array = new Array<unknown>(count)
     for (let at = 0; at < count; at++) {
       const offset = readUnsigned(this.#bytes, offsets + at * offsetWidth, offsetWidth)
@@ -121,7 +134,7 @@ class ValueParser {
   }
 
   #primitive(id: number, start: number): unknown {
-    const { times } = this.#context
+    const { time } = this.#context
     switch (id) {
       case 0:
         return null
@@ -143,10 +156,18 @@ class ValueParser {
       case 10:
         return this.#decimal(start, 4 << (id - 8))
       case 11:
-        return times.date(this.#number(start, 4).getInt32(0, true))
+        return time(this.#number(start, 4).getInt32(0, true), {
+          kind: 'date',
+          bitWidth: 32,
+          unit: 'day',
+        })
       case 12:
       case 13:
-        return times.timestamp(this.#int64(start), 'us', id === 12)
+        return time(this.#int64(start), {
+          kind: 'timestamp',
+          unit: 'us',
+          timezone: id === 12 ? 'UTC' : '',
+        })
       case 14:
         return this.#number(start, 4).getFloat32(0, true)
       case 15:
@@ -154,12 +175,16 @@ class ValueParser {
       case 16:
         return decodeText(this.#view(start + 4, this.#unsigned(start, 4)))
       case 17:
-        return times.time(this.#int64(start), 'us')
+        return time(this.#int64(start), { kind: 'time', bitWidth: 64, unit: 'us' })
       case 18:
       case 19:
-        return times.timestamp(this.#int64(start), 'ns', id === 18)
+        return time(this.#int64(start), {
+          kind: 'timestamp',
+          unit: 'ns',
+          timezone: id === 18 ? 'UTC' : '',
+        })
       case 20:
-        return formatUuid(this.#view(start, 16), 0)
+        return formatUuid(this.#view(start, 16))
       default:
         throw new ParquetError(
           'UNSUPPORTED',
@@ -175,12 +200,8 @@ class ValueParser {
     for (let at = width - 4; at >= 0; at -= 4) {
       bits = (bits << 32n) | BigInt(this.#unsigned(start + 1 + at, 4))
     }
-    const unscaled = BigInt.asIntN(8 * width, bits)
-    const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0')
-    const magnitude = scale ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits
-    const text = unscaled < 0n ? `-${magnitude}` : magnitude
-    if (this.#context.decimalAsFloat) return Number(text)
-    return this.#context.variantDecimal?.(text) ?? text
+    const text = formatDecimal(BigInt.asIntN(8 * width, bits), scale)
+    return this.#context.decimalAsFloat ? Number(text) : text
   }
 
   #int64(start: number): bigint {

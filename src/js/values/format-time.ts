@@ -1,22 +1,33 @@
 // ISO 8601 text for counts of a unit. A Date would drop digits and refuse the far years.
 
-import type { TimeUnit } from '../../rows/ipc/schema.js'
+import type { TimeUnit } from '../base/types.js'
+import { type Count, PER_SECOND, SECONDS_PER_DAY, type TemporalType } from './units.js'
 
-const SECONDS_PER_DAY = 86_400
 /** The Gregorian calendar repeats after 400 years. */
 const DAYS_PER_ERA = 146_097
-const PER_SECOND = { s: 1, ms: 1000, us: 1_000_000, ns: 1_000_000_000 }
 const TWO_DIGITS = Array.from({ length: 100 }, (_, number) => String(number).padStart(2, '0'))
 const THREE_DIGITS = Array.from({ length: 1000 }, (_, number) => String(number).padStart(3, '0'))
 const MOST_KEPT_DATES = 100_000
-
-type Count = number | bigint
 
 const dates = new Map<number, string>()
 /** By the second of the day. */
 const clocks = new Array<string | undefined>(SECONDS_PER_DAY)
 
-export function formatDate(days: number): string {
+/** A timestamp with a zone is given in UTC. A duration stays its count. */
+export function asText(count: Count, type: TemporalType): string | Count {
+  switch (type.kind) {
+    case 'date':
+      return formatDate(type.unit === 'day' ? Number(count) : splitDays(count, type.unit)[0])
+    case 'time':
+      return formatTime(count, type.unit)
+    case 'timestamp':
+      return formatTimestamp(count, type.unit) + (type.timezone ? 'Z' : '')
+    default:
+      return count
+  }
+}
+
+function formatDate(days: number): string {
   let text = dates.get(days)
   if (text === undefined) {
     if (dates.size === MOST_KEPT_DATES) dates.clear()
@@ -36,16 +47,19 @@ function computeDate(days: number): string {
   return [head, TWO_DIGITS[date.getUTCMonth() + 1], TWO_DIGITS[date.getUTCDate()]].join('-')
 }
 
-export function formatTimestamp(count: Count, unit: TimeUnit, isUtc: boolean): string {
+export function formatTimestamp(count: Count, unit: TimeUnit): string {
+  const [days, rest] = splitDays(count, unit)
+  return `${formatDate(days)}T${formatTime(rest, unit)}`
+}
+
+function splitDays(count: Count, unit: TimeUnit): [days: number, rest: number] {
   const perDay = SECONDS_PER_DAY * PER_SECOND[unit]
   const [quotient, rest] = divide(count, perDay)
-  const days = rest < 0 ? quotient - 1 : quotient
-  const time = formatTime(rest < 0 ? rest + perDay : rest, unit)
-  return `${formatDate(days)}T${time}${isUtc ? 'Z' : ''}`
+  return rest < 0 ? [quotient - 1, rest + perDay] : [quotient, rest]
 }
 
 /** fastparquet stores durations as times, which may be negative or longer than a day. */
-export function formatTime(count: Count, unit: TimeUnit): string {
+function formatTime(count: Count, unit: TimeUnit): string {
   if (count < 0) return `-${formatTime(-count, unit)}`
   const [seconds, rest] = divide(count, PER_SECOND[unit])
   if (seconds >= SECONDS_PER_DAY) return computeClock(seconds) + formatFraction(rest | 0, unit)

@@ -1,25 +1,23 @@
-import { quote } from '../base/describe.js'
-import { ParquetError } from '../base/error.js'
+import { quote } from '../../base/describe.js'
+import { ParquetError } from '../../base/error.js'
+import type { OutputField } from '../fields.js'
+import type { Vector } from '../vectors.js'
 import type { Budget } from './budget.js'
-import type { Column } from './columns.js'
-import type { Vector } from './ipc/vectors.js'
-import type { Times } from './times.js'
+import type { TimeForm } from './times.js'
 
-/** Gives the value in one slot of a vector. Every object but a `Date` is made anew. */
+/** Gives the value in one slot of a vector. Every object is made anew. */
 export type Reader<Value = unknown> = (index: number) => Value
 
 /** Made once per column and read; it makes a `Reader` for each batch. */
 export type Decoder<Value = unknown> = (vector: Vector) => Reader<Value>
 
-/** Values in other forms than those of `readRows`, at every depth. */
+/** The forms that values take, at every depth. */
 export interface Forms {
-  times: Times
-  /** Given a value of a JSON column, unparsed and unchecked. */
-  json?(text: string): unknown
-  /** Given every entry, even if keys repeat. */
-  map?(entries: [key: unknown, value: unknown][]): unknown
-  /** Given the exact text of a decimal inside a Variant, whose type no schema tells. */
-  variantDecimal?(text: string): unknown
+  time: TimeForm
+  /** `'text'` is as stored, and unchecked. */
+  json: 'parse' | 'text'
+  /** `'entries'` keeps repeated keys. */
+  map: 'map' | 'entries'
 }
 
 /** What the decoders of one read share. */
@@ -33,7 +31,7 @@ export interface Context extends Forms {
 }
 
 /** Names the column in the errors of a parser that knows only its bytes. */
-export function blaming({ path }: Column, read: Reader): Reader {
+export function withColumnInErrors({ path }: OutputField, read: Reader): Reader {
   return (index) => {
     try {
       return read(index)

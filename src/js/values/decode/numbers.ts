@@ -1,12 +1,18 @@
-import { ParquetError } from '../base/error.js'
+import { ParquetError } from '../../base/error.js'
+import type { DataType } from '../../base/types.js'
+import { widenHalf } from '../float16.js'
+import { viewAs } from '../vectors.js'
 import type { Context, Decoder } from './decoder.js'
-import type { NumberKind } from './ipc/schema.js'
-import { viewAs } from './ipc/vectors.js'
 
 let smallBigInts: (bigint | undefined)[] | undefined
 
+export function numberDecoder(type: Extract<DataType, { kind: 'int' | 'float' }>): Decoder {
+  if (type.kind === 'float') return NUMBERS[`float${type.bitWidth}`]
+  return NUMBERS[`${type.signed ? 'int' : 'uint'}${type.bitWidth}`]
+}
+
 /** Each type has a closure of its own, so that the engine sees one kind of array in each. */
-export const NUMBERS: Record<NumberKind, Decoder> = {
+const NUMBERS = {
   int8({ data }) {
     const values = viewAs(Int8Array, data)
     return (index) => values[index]
@@ -55,7 +61,7 @@ export const NUMBERS: Record<NumberKind, Decoder> = {
     const values = viewAs(Float64Array, data)
     return (index) => values[index]
   },
-}
+} satisfies Record<string, Decoder>
 
 /** A `bigint` is a heap object, and collecting is the main cost of rows, so small ones are shared. */
 function smallBigInt(int16: number): bigint {
@@ -63,14 +69,6 @@ function smallBigInt(int16: number): bigint {
   const slot = int16 & 0xffff
   smallBigInts[slot] ??= BigInt(int16)
   return smallBigInts[slot] as bigint
-}
-
-function widenHalf(bits: number): number {
-  const sign = bits >> 15 ? -1 : 1
-  const exponent = (bits >> 10) & 31
-  const fraction = bits & 1023
-  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY
-  return (sign * (exponent ? (1024 + fraction) * (1 << (exponent - 1)) : fraction)) / 2 ** 24
 }
 
 /** In JSON and Variant the writer picks an integer's width, so its value decides its type. */

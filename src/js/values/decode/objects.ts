@@ -1,6 +1,6 @@
 import type { Reader } from './decoder.js'
 
-/** A row: one own property per column. */
+/** A row: one own property per field. */
 export type Row = Record<string, unknown>
 
 type Assembler = (readers: Reader[]) => Reader<Row>

@@ -1,4 +1,7 @@
-import { ParquetError } from '../base/error.js'
+// Well-known binary as GeoJSON: https://libgeos.org/specifications/wkb/ and RFC 7946.
+
+import { ParquetError } from '../../base/error.js'
+import { COST } from './budget.js'
 import { type Context, checkDepth } from './decoder.js'
 
 /** A GeoJSON geometry. `dimensions` marks positions whose third number is M and not Z. */
@@ -45,6 +48,7 @@ class WkbParser {
 
   geometry(depth: number): Geometry {
     checkDepth(depth, this.#context)
+    this.#context.budget.spend(COST.object + COST.array + 4 * COST.slot)
     const order = this.#view.getUint8(this.#advance(1))
     if (order > 1) throw invalid(`its byte order is ${order}`)
     this.#isLittleEndian = order === 1
@@ -106,6 +110,7 @@ class WkbParser {
     const count = this.#uint32()
     // Every item takes at least the four bytes of a count.
     if (4 * count > this.#view.byteLength - this.position) throw invalid('it ends early')
+    this.#context.budget.spend(count * (COST.array + (1 + this.#width) * COST.slot))
     const items = new Array<Item>(count)
     for (let at = 0; at < count; at++) items[at] = read()
     return items

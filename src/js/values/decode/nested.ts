@@ -1,13 +1,15 @@
-import type { Column } from './columns.js'
+import type { OutputField } from '../fields.js'
+import { isSet, type Vector } from '../vectors.js'
+import { costOfSlot } from './budget.js'
 import type { Context, Decoder, Reader } from './decoder.js'
-import { isSet, type Vector } from './ipc/vectors.js'
 import { leafDecoder } from './leaves.js'
 import { objectAssembler } from './objects.js'
+import { asDate } from './times.js'
 import { variantDecoder } from './variant/shredded.js'
 
 /** Readers descend only into valid slots, so what lies under a null is never decoded. */
-export function columnDecoder(column: Column, context: Context): Decoder {
-  const decode = validSlotDecoder(column, context)
+export function fieldDecoder(field: OutputField, context: Context): Decoder {
+  const decode = validSlotDecoder(field, context)
   return (vector) => {
     const read = decode(vector)
     const { validity } = vector
@@ -19,35 +21,38 @@ export function bindAll(decoders: Decoder[], vectors: Vector[]): Reader[] {
   return decoders.map((decode, at) => decode(vectors[at] as Vector))
 }
 
-function validSlotDecoder(column: Column, context: Context): Decoder {
-  if (column.meaning === 'variant') return variantDecoder(column, context)
-  switch (column.type.kind) {
+function validSlotDecoder(field: OutputField, context: Context): Decoder {
+  if (field.extension === 'variant') return variantDecoder(field, context)
+  switch (field.dataType.kind) {
     case 'struct':
-      return structDecoder(column, context)
+      return structDecoder(field, context)
     case 'list':
-    case 'fixedList':
-      return listDecoder(column, context)
+    case 'fixedSizeList':
+      return listDecoder(field, context)
     case 'map':
-      return mapDecoder(column, context)
+      return mapDecoder(field, context)
     default:
-      return leafDecoder(column, context)
+      return leafDecoder(field, context)
   }
 }
 
-function structDecoder({ children }: Column, context: Context): Decoder {
-  const decoders = children.map((child) => columnDecoder(child, context))
+function structDecoder({ children }: OutputField, context: Context): Decoder {
+  const decoders = children.map((child) => fieldDecoder(child, context))
   const assemble = objectAssembler(children.map(({ name }) => name))
   return (vector) => assemble(bindAll(decoders, vector.children), vector.length)
 }
 
-function listDecoder({ type, children }: Column, context: Context): Decoder {
-  const decodeItems = columnDecoder(children[0] as Column, context)
-  const size = type.kind === 'fixedList' ? type.size : undefined
+function listDecoder({ dataType: type, children }: OutputField, context: Context): Decoder {
+  const element = children[0] as OutputField
+  const decodeItems = fieldDecoder(element, context)
+  const size = type.kind === 'fixedSizeList' ? type.listSize : undefined
   return ({ offsets, children: [items] }) => {
     const readItem = decodeItems(items as Vector)
+    const cost = costOfSlot(element, items as Vector, context.time === asDate)
     return (index) => {
       const start = size === undefined ? (offsets[index] as number) : size * index
       const length = size ?? (offsets[index + 1] as number) - start
+      context.budget.spend(cost * length)
       const list = new Array<unknown>(length)
       for (let at = 0; at < length; at++) list[at] = readItem(start + at)
       return list
@@ -55,16 +60,18 @@ function listDecoder({ type, children }: Column, context: Context): Decoder {
   }
 }
 
-function mapDecoder({ children: [entry] }: Column, context: Context): Decoder {
-  const decoders = (entry as Column).children.map((child) => columnDecoder(child, context))
+function mapDecoder({ children: [entry] }: OutputField, context: Context): Decoder {
+  const decoders = (entry as OutputField).children.map((child) => fieldDecoder(child, context))
   return ({ offsets, children: [pairs] }) => {
     const [readKey, readValue] = bindAll(decoders, (pairs as Vector).children) as [Reader, Reader]
+    const cost = costOfSlot(entry as OutputField, pairs as Vector, context.time === asDate)
     return (index) => {
       const entries: [unknown, unknown][] = []
       const end = offsets[index + 1] as number
+      context.budget.spend(cost * (end - (offsets[index] as number)))
       for (let at = offsets[index] as number; at < end; at++)
         entries.push([readKey(at), readValue(at)])
-      return context.map ? context.map(entries) : new Map(entries)
+      return context.map === 'entries' ? entries : new Map(entries)
     }
   }
 }

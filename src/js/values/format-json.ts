@@ -1,10 +1,10 @@
 // JSON text. JSON.stringify would refuse a bigint, and turn NaN and the infinities into null.
 
-import type { Column } from '../../rows/columns.js'
-import { distinctKeys, type Row } from '../../rows/objects.js'
-import { formatBytes, formatDouble, formatSingle } from './scalars.js'
+import { distinctKeys, type Row } from './decode/objects.js'
+import type { OutputField } from './fields.js'
+import { formatBytes, formatDouble, formatSingle } from './format.js'
 
-/** Takes a column's value in the forms of `FORMS`. */
+/** Takes a column's value in `TEXT_FORMS`. */
 export type Writer = (value: unknown) => string
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what JSON must escape
@@ -27,33 +27,34 @@ function quoteString(text: string): string {
   return NEEDS_ESCAPES.test(text) ? JSON.stringify(text) : `"${text}"`
 }
 
-export function jsonWriter(column: Column): Writer {
-  if (column.meaning === 'variant') return toJson
-  const [first] = column.children as [Column]
-  switch (column.type.kind) {
-    case 'float16':
-    case 'float32':
+export function jsonWriter(field: OutputField): Writer {
+  if (field.extension === 'variant') return toJson
+  const type = field.dataType
+  const [first] = field.children as [OutputField]
+  switch (type.kind) {
+    case 'float':
+      if (type.bitWidth === 64) return toJson
       return (value) => (Number.isFinite(value) ? formatSingle(value as number) : toJson(value))
     case 'date':
     case 'time':
     case 'timestamp':
       return (value) => (value === null ? 'null' : `"${value}"`)
     case 'list':
-    case 'fixedList':
+    case 'fixedSizeList':
       return listWriter(jsonWriter(first))
     case 'map':
       return listWriter(entryWriter(first))
     case 'struct':
-      return structWriter(column.children)
+      return structWriter(field.children)
     default:
       return toJson
   }
 }
 
 /** Writes one value per column as an object. A parser would drop a repeated key, so none repeats. */
-export function objectWriter(columns: Column[]): (values: unknown[]) => string {
-  const writers = columns.map(jsonWriter)
-  const labels = listKeys(columns).map((key, at) => `${at > 0 ? ',' : ''}${quoteString(key)}:`)
+export function objectWriter(fields: OutputField[]): (values: unknown[]) => string {
+  const writers = fields.map(jsonWriter)
+  const labels = listKeys(fields).map((key, at) => `${at > 0 ? ',' : ''}${quoteString(key)}:`)
   return (values) => {
     let text = '{'
     for (let at = 0; at < writers.length; at++)
@@ -62,12 +63,12 @@ export function objectWriter(columns: Column[]): (values: unknown[]) => string {
   }
 }
 
-function listKeys(columns: Column[]): string[] {
-  return distinctKeys(columns.map(({ name }) => name))
+function listKeys(fields: OutputField[]): string[] {
+  return distinctKeys(fields.map(({ name }) => name))
 }
 
 /** By the schema's keys, because an object moves those that look like integers to the front. */
-function structWriter(fields: Column[]): Writer {
+function structWriter(fields: OutputField[]): Writer {
   const keys = listKeys(fields)
   const write = objectWriter(fields)
   return (value) => (value === null ? 'null' : write(keys.map((key) => (value as Row)[key])))
@@ -78,7 +79,7 @@ function listWriter(writeItem: Writer): Writer {
 }
 
 /** A pair, because a map's keys may repeat and need not be strings. */
-function entryWriter({ children }: Column): Writer {
+function entryWriter({ children }: OutputField): Writer {
   const [writeKey, writeValue] = children.map(jsonWriter) as [Writer, Writer]
   return (entry) => {
     const [key, value] = entry as unknown[]

@@ -1,0 +1,83 @@
+import type { OutputField } from '../fields.js'
+import { formatUuid } from '../format.js'
+import { isSet, type Vector, viewAs } from '../vectors.js'
+import { COST } from './budget.js'
+import { type Context, type Decoder, type Reader, withColumnInErrors } from './decoder.js'
+import { parseJson } from './json.js'
+import { numberDecoder } from './numbers.js'
+import { readStrings } from './strings.js'
+import { readTimes } from './times.js'
+import { parseWkb } from './wkb.js'
+
+export function leafDecoder(field: OutputField, context: Context): Decoder {
+  return withDictionary(valueDecoder(field, context))
+}
+
+/** Keeps one reader, and so the strings that it has decoded, for as long as a dictionary lasts. */
+export function withDictionary<Value>(decode: Decoder<Value>): Decoder<Value> {
+  let current: { dictionary: Vector; readEntry: Reader<Value> } | undefined
+  return (vector) => {
+    const { dictionary } = vector
+    if (!dictionary) return decode(vector)
+    if (current?.dictionary !== dictionary) current = { dictionary, readEntry: decode(dictionary) }
+    const { readEntry } = current
+    const indices = viewAs(Int32Array, vector.data)
+    return (index) => readEntry(indices[index] as number)
+  }
+}
+
+/** The values are views of the batch. */
+export function viewBytes({ offsets, data }: Vector): Reader<Uint8Array> {
+  return (index) => data.subarray(offsets[index], offsets[index + 1])
+}
+
+function valueDecoder(field: OutputField, context: Context): Decoder {
+  const type = field.dataType
+  switch (type.kind) {
+    case 'bool':
+      return ({ data }) =>
+        (index) =>
+          isSet(data, index)
+    case 'int':
+    case 'float':
+      return numberDecoder(type)
+    case 'utf8':
+      return (vector) => {
+        const readText = readStrings(vector, context.budget)
+        if (field.extension !== 'json' || context.json === 'text') return readText
+        return withColumnInErrors(field, (index) => parseJson(readText(index), context))
+      }
+    case 'binary':
+      return binaryDecoder(field, context)
+    case 'fixedSizeBinary':
+      return ({ data }) =>
+        field.extension === 'uuid'
+          ? (index) => formatUuid(data, 16 * index)
+          : (index) => data.slice(type.byteWidth * index, type.byteWidth * (index + 1))
+    case 'date':
+    case 'time':
+    case 'timestamp':
+    case 'duration':
+      return (vector) => withColumnInErrors(field, readTimes(vector, type, context.time))
+    default:
+      // The null type. A decimal arrives as text or as a double.
+      return () => () => null
+  }
+}
+
+function binaryDecoder(field: OutputField, context: Context): Decoder {
+  const isWkb = field.extension === 'wkb'
+  if (context.binaryAsString && !isWkb && field.logicalType === undefined) {
+    return (vector) => withColumnInErrors(field, readStrings(vector, context.budget))
+  }
+  return (vector) => {
+    const readBytes = viewBytes(vector)
+    if (isWkb) return withColumnInErrors(field, (index) => parseWkb(readBytes(index), context))
+    return (index) => {
+      const bytes = readBytes(index)
+      context.budget.spend(COST.bytes + bytes.length)
+      // A view would keep its whole batch alive, and share its bytes with other rows.
+      return bytes.slice()
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { ParquetError } from '../../base/error.js'
+import { type Count, NANOSECONDS, type TemporalType } from '../units.js'
+import { type Vector, viewAs } from '../vectors.js'
+import type { Reader } from './decoder.js'
+
+/** Makes the value of a date, time, timestamp or duration from its exact count of the type's unit. */
+export type TimeForm = (count: Count, type: TemporalType) => unknown
+
+const DAY_MILLISECONDS = 86_400_000
+const LAST_DATE = 100_000_000 * DAY_MILLISECONDS
+
+export const asBigInt: TimeForm = (count) => BigInt(count)
+
+/** For a Variant, where the unit of timestamps can change from row to row. */
+export const asNanoseconds: TimeForm = (count, { kind, unit }) =>
+  BigInt(count) * (kind === 'timestamp' ? NANOSECONDS[unit] : 1n)
+
+export const asDate: TimeForm = (count, { kind, unit }) => {
+  if (kind === 'time' || kind === 'duration') return BigInt(count)
+  if (unit === 'day') return toDate(Number(count) * DAY_MILLISECONDS)
+  const nanoseconds = BigInt(count) * NANOSECONDS[unit]
+  // Division rounds towards zero, and a time before 1970 must round down.
+  const isRoundedUp = nanoseconds % NANOSECONDS.ms < 0n
+  return toDate(Number(nanoseconds / NANOSECONDS.ms) - (isRoundedUp ? 1 : 0))
+}
+
+export function readTimes({ data }: Vector, type: TemporalType, form: TimeForm): Reader {
+  const words = viewAs(Int32Array, data)
+  if ('bitWidth' in type && type.bitWidth === 32)
+    return (index) => form(words[index] as number, type)
+  if (form === asDate && type.kind === 'timestamp' && type.unit !== 's') {
+    return readDates(words, Number(NANOSECONDS.ms / NANOSECONDS[type.unit]))
+  }
+  const counts = viewAs(BigInt64Array, data)
+  return form === asBigInt
+    ? readCounts(counts, words)
+    : (index) => form(counts[index] as bigint, type)
+}
+
+/** A run of equal counts shares one `bigint`, which is immutable. */
+function readCounts(counts: BigInt64Array, words: Int32Array): Reader<bigint> {
+  let lastIndex = 0
+  let last = counts[0] as bigint
+  return (index) => {
+    const isSame =
+      words[2 * index] === words[2 * lastIndex] && words[2 * index + 1] === words[2 * lastIndex + 1]
+    if (!isSame) last = counts[index] as bigint
+    lastIndex = index
+    return last
+  }
+}
+
+/** Long division over the two words of a count, which is exact in doubles and needs no `bigint`. */
+function readDates(words: Int32Array, perMillisecond: number): Reader<Date> {
+  return (index) => {
+    const low = (words[2 * index] as number) >>> 0
+    const high = words[2 * index + 1] as number
+    const upper = Math.floor(high / perMillisecond)
+    const rest = (high - upper * perMillisecond) * 2 ** 32 + low
+    return toDate(upper * 2 ** 32 + Math.floor(rest / perMillisecond))
+  }
+}
+
+function toDate(milliseconds: number): Date {
+  if (Math.abs(milliseconds) <= LAST_DATE) return new Date(milliseconds)
+  throw new ParquetError(
+    'OUT_OF_RANGE',
+    "A date or timestamp lies beyond the range of Date. Use timestamp: 'bigint'.",
+  )
+}

@@ -1,0 +1,57 @@
+import type { WasmOutputField } from '../engine/bindings.js'
+
+/** The extension types whose values are decoded. */
+type Extension = 'json' | 'uuid' | 'variant' | 'wkb'
+
+/** A field of a scan's output, ready for its values to be decoded. */
+export interface OutputField extends WasmOutputField {
+  /** For messages. */
+  path: string
+  extension: Extension | undefined
+  children: OutputField[]
+}
+
+/** By Parquet's logical type, or Arrow's extension name. */
+const EXTENSIONS = new Map<string | undefined, Extension>([
+  ['JSON', 'json'],
+  ['arrow.json', 'json'],
+  ['UUID', 'uuid'],
+  ['arrow.uuid', 'uuid'],
+  ['arrow.parquet.variant', 'variant'],
+  ['GEOMETRY', 'wkb'],
+  ['GEOGRAPHY', 'wkb'],
+])
+
+/** `geo` is the footer's value under that key. */
+export function resolveFields(fields: WasmOutputField[], geo?: string | null): OutputField[] {
+  const geometries = listGeoParquetColumns(geo)
+  const resolve = (field: WasmOutputField, parent?: string): OutputField => {
+    const path = parent === undefined ? field.name : `${parent}.${field.name}`
+    const isGeometry = parent === undefined && geometries.has(path) && suits(field, 'wkb')
+    const children = field.children.map((child) => resolve(child, path))
+    return { ...field, path, extension: isGeometry ? 'wkb' : findExtension(field), children }
+  }
+  return fields.map((field) => resolve(field))
+}
+
+/** From the stored type, because dictionaries and type options drop the output's extension. */
+function findExtension(field: WasmOutputField): Extension | undefined {
+  const extension = EXTENSIONS.get(field.logicalType) ?? EXTENSIONS.get(field.storedType.extension)
+  return extension && suits(field, extension) ? extension : undefined
+}
+
+function suits({ dataType: type, isPartial }: WasmOutputField, extension: Extension): boolean {
+  if (extension === 'uuid') return type.kind === 'fixedSizeBinary' && type.byteWidth === 16
+  // Part of a Variant cannot be decoded, so it stays the struct that it is stored as.
+  return type.kind === { json: 'utf8', wkb: 'binary', variant: 'struct' }[extension] && !isPartial
+}
+
+/** https://geoparquet.org/releases/v1.1.0/. Any other `geo` leaves the columns as bytes. */
+function listGeoParquetColumns(geo?: string | null): Set<string> {
+  try {
+    const columns: Record<string, { encoding?: unknown } | null> = JSON.parse(geo ?? '').columns
+    return new Set(Object.keys(columns).filter((name) => columns[name]?.encoding === 'WKB'))
+  } catch {
+    return new Set()
+  }
+}
