@@ -18,10 +18,7 @@ const never = new Promise(() => {})
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds))
 await init()
 
-/**
- * Runs `work` on a mock clock, which moves by `step` milliseconds in each turn of the event loop.
- * Node 20's own mock timers mishandle an interval that is cleared from its callback.
- */
+/** Runs `work` on a mock clock, which moves by `step` milliseconds in each turn of the event loop. */
 async function onMockClock(t, work, step = 50) {
   const timers = new Map()
   const clock = { now: 0, timers }
@@ -192,7 +189,7 @@ test('a body that is a Node stream is timed by its parts too', async (t) => {
   await assertReadsAs(await onMockClock(t, read), path, options)
 })
 
-test('once a compressed range has been read, a slow one gets the whole timeout', async (t) => {
+test('after the open, a slow compressed range gets the whole timeout', async (t) => {
   const { fetch } = mockFetch((index, reply) => ({
     ...trickle(reply, index === 0 ? 0 : 5000),
     headers: { ...reply.headers, 'content-encoding': 'gzip' },

@@ -2,6 +2,7 @@ import { extname } from 'node:path'
 import { parseArgs } from 'node:util'
 import { describeCause, quote } from '../base/describe.js'
 import { hintNearest } from '../base/hint.js'
+import type { OpenOptions } from '../base/types.js'
 import { UsageError } from './failure.js'
 
 export type Format = 'arrow' | 'csv' | 'jsonl' | 'table'
@@ -17,6 +18,7 @@ export interface Selection {
 export interface Request {
   command: keyof typeof COMMANDS
   source: string
+  open: OpenOptions
   /** A path, or `-` for standard output. */
   output: string
   selection: Selection
@@ -33,10 +35,13 @@ const OPTIONS = {
   format: { type: 'string' },
   'no-formula-guard': { type: 'boolean' },
   json: { type: 'boolean' },
+  timeout: { type: 'string' },
+  'no-check-version': { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
 } as const
 
+const OPENING = ['timeout', 'no-check-version']
 const SELECTING = ['columns', 'filter', 'offset', 'limit']
 const WRITING = [...SELECTING, 'format', 'no-formula-guard']
 const COMMANDS = {
@@ -70,6 +75,10 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
   return {
     command,
     source,
+    open: {
+      timeout: parseCount('--timeout', values.timeout, 1),
+      checkVersion: !values['no-check-version'],
+    },
     output,
     selection: {
       columns: values.columns,
@@ -112,15 +121,16 @@ function checkCommand(
   const takes = COMMANDS[command]
   if (operands.length !== takes.operands.length || operands.includes(''))
     throw new UsageError(`Expected: marquetry ${command} ${takes.operands.join(' ')} [OPTIONS]`)
-  const foreign = options.find((option) => !takes.options.includes(option))
+  const foreign = options.find((option) => ![...OPENING, ...takes.options].includes(option))
   if (foreign) throw new UsageError(`${command} does not take --${foreign}.`)
   return command
 }
 
-function parseCount(option: string, text: string | undefined): number | undefined {
+function parseCount(option: string, text: string | undefined, least = 0): number | undefined {
   if (text === undefined) return undefined
-  if (/^\d+$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text)
-  throw new UsageError(`${option} must be a whole number, 0 or more, not ${quote(text)}.`)
+  const count = Number(text)
+  if (/^\d+$/.test(text) && Number.isSafeInteger(count) && count >= least) return count
+  throw new UsageError(`${option} must be a whole number, ${least} or more, not ${quote(text)}.`)
 }
 
 function chooseFormat(command: string, given: string | undefined, output: string): Format {

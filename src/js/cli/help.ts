@@ -24,6 +24,10 @@ Options of cat and convert:
 Options of schema and meta:
       --json               Print all of it as JSON
 
+Options for a URL:
+      --timeout MS         Retry a request after so long without a byte (60000)
+      --no-check-version   Ignore ETag and Last-Modified, if replicas disagree
+
   -h, --help               Print this help
       --version            Print the version
 

@@ -22,7 +22,7 @@ export async function run(request: Request): Promise<void> {
       throw new UsageError('Arrow is binary, and the output is a terminal. Redirect or pipe it.')
 
     const { signal } = stop
-    const file = await openParquet(request.source, { signal })
+    const file = await openParquet(request.source, { ...request.open, signal })
     const reading = { signal, onProgress: progress.update }
     for await (const chunk of produce(request, file, reading, room)) {
       if (room === undefined) {

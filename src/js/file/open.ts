@@ -74,7 +74,7 @@ export async function openContext(
   const footer = new Footer(engine, stored, limits)
   // Parses it now, so that the time counts towards this turn.
   footer.numRows()
-  const cache = input.isSlow ? new RangeCache(input, options.concurrency) : undefined
+  const cache = input.isSlow ? new RangeCache(input) : undefined
   const { tail, bytes, start } = stored
   // The bytes fetched before the footer's start: often the page index, or all of a small file.
   const spare = tail.subarray(0, bytes.byteOffset - tail.byteOffset)

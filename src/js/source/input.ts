@@ -20,8 +20,6 @@ export interface ReadContext {
   isIndex?: boolean
 }
 
-export type Caller = ReadContext
-
 /** Byte ranges of one file. Ranges lie within it, and every failure is a `ParquetError`. */
 export interface Input {
   /** A URL's is known only after `readTail`, and even then CORS can hide it. */

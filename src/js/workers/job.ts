@@ -5,7 +5,7 @@ import { allocateBytes } from '../base/bytes.js'
 import type { Bytes } from '../base/types.js'
 import type { Part } from '../file/parts/join.js'
 import type { FileContext } from '../file/scan/start.js'
-import { type Caller, type Range, readCounted, type Traffic } from '../source/input.js'
+import { type Range, type ReadContext, readCounted, type Traffic } from '../source/input.js'
 import { chooseWorker, type PooledFile } from './pool.js'
 import { type JobSpec, type RangeRequest, unpackError } from './protocol.js'
 
@@ -21,9 +21,9 @@ export function createJob(
     const sourceErrors = new Map<number, unknown>()
 
     const serve = async ({ rangeId, isIndex, start, end }: RangeRequest): Promise<void> => {
-      const caller = { signal: ending.signal, traffic: context.traffic, isIndex }
+      const read = { signal: ending.signal, traffic: context.traffic, isIndex }
       // A failure does not end the job: the range may be a prefetch, with good batches before it.
-      const bytes = await copyRange(context, { start, end }, caller).catch((error: unknown) => {
+      const bytes = await copyRange(context, { start, end }, read).catch((error: unknown) => {
         sourceErrors.set(rangeId, error)
         return undefined
       })
@@ -63,20 +63,20 @@ export function createJob(
 async function copyRange(
   { input, cache }: FileContext,
   range: Range,
-  caller: Caller,
+  read: ReadContext,
 ): Promise<Bytes> {
   const copy = allocateBytes(range.end - range.start, platform.allocateDirty)
   if (cache) {
-    await cache.readInto(copy, range.start, caller)
+    await cache.readInto(copy, range.start, read)
     return copy
   }
   try {
     if (input.readInto) {
-      caller.traffic.requests++
-      caller.traffic.bytes += copy.length
+      read.traffic.requests++
+      read.traffic.bytes += copy.length
       input.readInto(copy, range.start)
     } else {
-      copy.set(readCounted(input, range, caller) as Uint8Array)
+      copy.set(readCounted(input, range, read) as Uint8Array)
     }
     return copy
   } finally {

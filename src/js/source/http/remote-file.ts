@@ -20,7 +20,7 @@ export class RemoteFile {
   /** The file, from a server that ignored a range. */
   whole: Uint8Array | undefined
   #download: Promise<unknown> | undefined
-  #hasDecodedRange = false
+  #hasReadRange = false
 
   constructor(name: string, options: OpenOptions) {
     this.name = name
@@ -91,13 +91,13 @@ export class RemoteFile {
     this.version.checkValidators(response)
   }
 
-  /** `reply.read`, for a range that may prove to be cut from a compressed file. */
+  /** `reply.read`, with a guard for a first range that proves to be cut from a compressed file. */
   async readRange(reply: Reply, take: (part: Uint8Array) => boolean): Promise<void> {
-    const mayHang = HANGS_ON_BAD_ENCODING && reply.isEncoded && !this.#hasDecodedRange
+    const mayHang = HANGS_ON_BAD_ENCODING && reply.isEncoded && !this.#hasReadRange
     await reply.read(take, mayHang ? BAD_ENCODING_MS : undefined).catch((error: unknown) => {
       throw mayHang && error instanceof TimeoutFailure ? encodingError(this.name) : error
     })
-    this.#hasDecodedRange ||= reply.isEncoded
+    this.#hasReadRange = true
   }
 
   /** Keeps a reply that is the whole file. Of several at once, only the first is read. */
