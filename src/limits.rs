@@ -30,13 +30,6 @@ pub const MAX_CRS_BYTES: usize = 64 << 20;
 /// Arrow's offsets are signed 32-bit numbers. It also lets two counts add up in a `usize`.
 pub const MAX_COUNT: usize = i32::MAX as usize;
 
-pub const PAGE_TOO_LARGE: Error =
-    fault!(Limit, "A page is larger than the limit. Raise limits.pageBytes.");
-pub const BATCH_TOO_LARGE: Error = fault!(
-    Limit,
-    "A batch is larger than the limit. Lower batchSize, select fewer columns, or raise limits.outputBytes."
-);
-
 #[cold]
 pub fn page_too_large(bytes: usize, limit: usize) -> Error {
     over_limit!(bytes, limit, "A page has {} bytes, and the limit is {}. Raise limits.pageBytes.")

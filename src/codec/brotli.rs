@@ -1,3 +1,5 @@
+//! Brotli. <https://www.rfc-editor.org/rfc/rfc7932>
+
 use super::UNDECODABLE;
 use crate::buffer::Buffer;
 use crate::error::Result;

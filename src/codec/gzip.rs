@@ -1,3 +1,5 @@
+//! gzip. <https://www.rfc-editor.org/rfc/rfc1952>
+
 use super::{UNDECODABLE, reserve};
 use crate::buffer::Buffer;
 use crate::error::Result;
@@ -5,7 +7,7 @@ use crate::kernel::crc::crc32;
 use zlib_rs::{Inflate, InflateFlush, Status};
 
 /// Two bits can ask for a copy of 258 bytes.
-const MOST_PER_BYTE: usize = 1032;
+const MAX_RATIO: usize = 1032;
 const WINDOW_BITS: u8 = 15;
 /// zlib's flag for a gzip header and trailer.
 const IS_GZIP: u8 = 16;
@@ -13,7 +15,7 @@ const IS_GZIP: u8 = 16;
 /// A page can hold several members, one after the other.
 #[inline(never)]
 pub fn decompress(mut input: &[u8], size: usize, out: &mut Buffer) -> Result<usize> {
-    let out = reserve(input, MOST_PER_BYTE, size, out)?;
+    let out = reserve(input, MAX_RATIO, size, out)?;
     let mut written = 0;
     while written < size {
         let length;

@@ -1,21 +1,24 @@
+//! LZ4_RAW, and the three formats that have been written as LZ4.
+//! <https://github.com/lz4/lz4/blob/dev/doc/lz4_Block_format.md>
+
 use super::{UNDECODABLE, reserve};
 use crate::buffer::{Buffer, Cursor};
 use crate::error::Result;
 use lz4_flex::block::{decompress_into, decompress_into_with_dict};
 
 /// Each further byte of a length adds 255.
-const MOST_PER_BYTE: usize = 255;
+const MAX_RATIO: usize = 255;
 const FRAME_MAGIC: [u8; 4] = 0x184d_2204u32.to_le_bytes();
 
 /// LZ4_RAW: one bare block.
 pub fn decompress(input: &[u8], size: usize, out: &mut Buffer) -> Result<usize> {
-    read_block(input, reserve(input, MOST_PER_BYTE, size, out)?)
+    read_block(input, reserve(input, MAX_RATIO, size, out)?)
 }
 
 /// Under the id LZ4, parquet-mr wrote Hadoop's framing, parquet-rs the LZ4 frame format and
 /// parquet-cpp a bare block. Only trying them tells which.
 pub fn decompress_legacy(input: &[u8], size: usize, out: &mut Buffer) -> Result<usize> {
-    let out = reserve(input, MOST_PER_BYTE, size, out)?;
+    let out = reserve(input, MAX_RATIO, size, out)?;
     if read_hadoop(Cursor::new(input, 0), out) == Ok(size)
         || read_frame(Cursor::new(input, 0), out) == Ok(size)
     {

@@ -1,4 +1,5 @@
 //! Decompression: one file and one cargo feature per codec.
+//! <https://parquet.apache.org/docs/file-format/data-pages/compression/>
 //!
 //! A page's uncompressed size is only a claim. Each codec checks it against what the input could
 //! yield before it allocates, and against what the input did yield afterwards.
@@ -73,13 +74,13 @@ impl Decompressor {
     }
 }
 
-/// `size` bytes to decompress into, if that is at most `most_per_byte` times the input.
+/// `size` bytes to decompress into, if that is at most `max_ratio` times the input.
 #[cfg(any(feature = "snappy", feature = "gzip", feature = "lz4"))]
 fn reserve<'a>(
     input: &[u8],
-    most_per_byte: usize,
+    max_ratio: usize,
     size: usize,
     out: &'a mut Buffer,
 ) -> Result<&'a mut [u8]> {
-    if size / most_per_byte > input.len() { Err(UNDECODABLE) } else { out.grow(size) }
+    if size / max_ratio > input.len() { Err(UNDECODABLE) } else { out.grow(size) }
 }

@@ -1,6 +1,8 @@
 //! Zstandard through `ruzstd`, or with the feature `zstd-fast` its larger fork `structured-zstd`.
+//! <https://www.rfc-editor.org/rfc/rfc8878>
 //!
-//! The ratio has no useful bound, but a block's output has, so frames are measured by their blocks.
+//! The compression ratio has no useful bound, but a block yields at most 128 KiB. So a frame's
+//! blocks are counted, to bound what is allocated for it.
 
 use super::UNDECODABLE;
 use crate::buffer::{Buffer, Cursor};
@@ -9,11 +11,11 @@ use crate::error::Result;
 const MAGIC: u32 = 0xfd2f_b528;
 const SKIPPABLE_MAGIC: u32 = 0x184d_2a50;
 const HAS_CHECKSUM: u8 = 4;
-const MOST_PER_BLOCK: usize = 128 * 1024;
+const MAX_BLOCK_BYTES: usize = 128 * 1024;
 
 struct Frame<'a> {
     bytes: &'a [u8],
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
 /// The next frame with content, found by walking the headers of its blocks.
@@ -22,10 +24,10 @@ fn next_frame<'a>(input: &mut Cursor<'a>) -> Result<Option<Frame<'a>>> {
         let start = input.rest();
         match u32::from_le_bytes(input.array()?) {
             MAGIC => {
-                let most_bytes = skip_frame(input)?;
+                let max_bytes = skip_frame(input)?;
                 return Ok(Some(Frame {
                     bytes: &start[..start.len() - input.rest().len()],
-                    most_bytes,
+                    max_bytes,
                 }));
             }
             magic if magic & !15 == SKIPPABLE_MAGIC => {
@@ -45,20 +47,20 @@ fn skip_frame(input: &mut Cursor) -> Result<usize> {
     let dictionary_id = [0, 1, 2, 4][descriptor & 3];
     let content_size = [is_single_segment, 2, 4, 8][descriptor >> 6];
     input.take(1 - is_single_segment + dictionary_id + content_size)?;
-    let mut most_bytes = 0usize;
+    let mut max_bytes = 0usize;
     loop {
         let [low, middle, high] = input.array()?;
         let header = u32::from_le_bytes([low, middle, high, 0]) as usize;
-        let (stored, most) = match (header >> 1 & 3, header >> 3) {
+        let (stored, max) = match (header >> 1 & 3, header >> 3) {
             (0, raw) => (raw, raw),
             (1, repeats) => (1, repeats),
-            (_, compressed) => (compressed, MOST_PER_BLOCK),
+            (_, compressed) => (compressed, MAX_BLOCK_BYTES),
         };
         input.take(stored)?;
-        most_bytes = most_bytes.saturating_add(most.min(MOST_PER_BLOCK));
+        max_bytes = max_bytes.saturating_add(max.min(MAX_BLOCK_BYTES));
         if header & 1 == 1 {
             input.take(if descriptor as u8 & HAS_CHECKSUM == 0 { 0 } else { 4 })?;
-            return Ok(most_bytes);
+            return Ok(max_bytes);
         }
     }
 }
@@ -75,8 +77,7 @@ impl Decoder {
         let mut input = Cursor::new(input, 0);
         while let Some(frame) = next_frame(&mut input)? {
             let start = out.len();
-            let written =
-                self.decode(frame.bytes, out.grow(frame.most_bytes.min(size - start))?)?;
+            let written = self.decode(frame.bytes, out.grow(frame.max_bytes.min(size - start))?)?;
             out.set_len(start + written);
             let checksum = || (xxhash_rust::xxh64::xxh64(&out[start..], 0) as u32).to_le_bytes();
             if frame.bytes[4] & HAS_CHECKSUM != 0 && !frame.bytes.ends_with(&checksum()) {

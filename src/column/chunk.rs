@@ -112,6 +112,10 @@ impl ChunkCursor {
         self.leaf.max_repetition > 0
     }
 
+    pub fn has_offset_index(&self) -> bool {
+        self.plan.offset_index.is_some()
+    }
+
     pub fn rows(&self) -> usize {
         self.plan.rows
     }
@@ -237,7 +241,7 @@ impl ChunkCursor {
 
     /// Whether the walk has found every page from which the offset index gave rows.
     pub fn is_confirmed(&self) -> bool {
-        self.plan.offset_index.is_some() || self.progress.unconfirmed.is_empty()
+        self.has_offset_index() || self.progress.unconfirmed.is_empty()
     }
 
     /// Walks to the next data page that has levels.

@@ -1,11 +1,15 @@
+//! A column's decoded rows, before they are converted and cut into a batch.
+
 use super::indexed::Indexed;
 use super::layers::Layers;
 use crate::buffer::{Layout, Values};
 use crate::error::Result;
 use crate::schema::Field;
 
+/// The leaf's values that are not null, back to back.
 pub enum Content {
     Values(Values),
+    /// For a column that is read as a dictionary.
     Indexed(Indexed),
 }
 
@@ -18,7 +22,7 @@ pub struct Decoded {
 }
 
 /// Rows that were decoded beyond the batch, because a later column ran into its byte budget.
-pub struct Surplus(Layers, Values);
+pub struct Remainder(Layers, Values);
 
 impl Decoded {
     pub fn new(path: &[&Field], layout: Layout, is_indexed: bool, slot_bytes: usize) -> Self {
@@ -45,7 +49,8 @@ impl Decoded {
     pub fn byte_size(&self) -> usize {
         let beyond_slots = match &self.content {
             Content::Values(values) if values.layout() == Layout::Variable => values.data().len(),
-            // Wide values can become text, and take room here even if they become narrow.
+            // A long fixed-length value counts at its stored size: it may be output as a string,
+            // whose slot is only an offset, and until then it takes that much memory here.
             Content::Values(values) if values.layout().slot_bytes() > 32.max(self.slot_bytes) => {
                 values.data().len()
             }
@@ -57,18 +62,18 @@ impl Decoded {
     }
 
     /// Keeps the first `rows` rows, and returns any others.
-    pub fn split_off(&mut self, rows: usize) -> Result<Option<Surplus>> {
+    pub fn split_off(&mut self, rows: usize) -> Result<Option<Remainder>> {
         if rows == self.rows() {
             return Ok(None);
         }
         let (layers, values) = self.layers.split_off(rows)?;
-        Ok(Some(Surplus(layers, self.dense_mut().split_off(values)?)))
+        Ok(Some(Remainder(layers, self.dense_mut().split_off(values)?)))
     }
 
-    /// Drops these rows, and goes on from the surplus.
-    pub fn restart(&mut self, surplus: Option<Surplus>) {
+    /// Drops these rows, and starts the next batch with the remainder.
+    pub fn restart(&mut self, remainder: Option<Remainder>) {
         self.layers.clear();
-        let dense = surplus.map(|Surplus(layers, dense)| {
+        let dense = remainder.map(|Remainder(layers, dense)| {
             self.layers = layers;
             dense
         });

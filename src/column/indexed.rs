@@ -1,3 +1,5 @@
+//! Reads a column as an Arrow dictionary, even where its pages have fallen back to PLAIN.
+
 use crate::buffer::{Bitmap, Layout, Values};
 use crate::encoding::{Dictionary, ValueDecoder, ValueSource};
 use crate::error::Result;
@@ -33,7 +35,7 @@ impl Indexed {
         if self.own.is_empty() { chunk.entries() } else { &self.own }
     }
 
-    /// Replaces the indices, and lets go of entries that none can name.
+    /// Replaces the indices, and drops the own entries if no index is left to refer to them.
     pub fn keep_only(&mut self, indices: Option<Values>) {
         match indices {
             Some(indices) => self.indices = indices,

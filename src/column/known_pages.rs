@@ -10,9 +10,9 @@ use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 
 /// 1 MiB of entries. When they are full, every other one is forgotten.
-const MOST_STARTS: usize = 32 * 1024;
+const MAX_STARTS: usize = 32 * 1024;
 /// A jump shorter than this saves no request.
-const LEAST_JUMP_BYTES: u64 = 16 * 1024;
+const MIN_JUMP_BYTES: u64 = 16 * 1024;
 
 /// All that a reader needs to begin at a page.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl ChunkPages {
     /// Notes a start, unless one is known shortly before it. The chunk begins at `chunk_offset`.
     pub fn insert(&self, new: PageStart, chunk_offset: u64) {
         let mut starts = self.file.starts.borrow_mut();
-        if starts.len() == MOST_STARTS {
+        if starts.len() == MAX_STARTS {
             let mut is_kept = true;
             starts.retain(|_| {
                 is_kept = !is_kept;
@@ -67,7 +67,7 @@ impl ChunkPages {
             starts.partition_point(|(id, start)| (*id, start.offset) <= (self.chunk, new.offset));
         let previous = self.get(&starts, next.wrapping_sub(1)).map_or(chunk_offset, |it| it.offset);
         let entry = (self.chunk, new);
-        if new.offset - previous >= LEAST_JUMP_BYTES && try_push(&mut starts, entry).is_ok() {
+        if new.offset - previous >= MIN_JUMP_BYTES && try_push(&mut starts, entry).is_ok() {
             let last = starts.len() - 1;
             starts.copy_within(next..last, next + 1);
             starts[next] = entry;

@@ -1,13 +1,31 @@
 //! Turns levels into the validity and offsets of each Arrow array from a top-level field down to
-//! one leaf. Leaves under one list or struct each build that layer for themselves.
+//! one leaf. Each of those arrays is a *layer*. Leaves under one list or struct each build that
+//! layer for themselves.
+//! <https://parquet.apache.org/docs/file-format/nestedencoding/>
+//!
+//! Take a nullable list of nullable integers, with the rows `[1, null]`, `null`, `[]` and `[2]`.
+//! Each comparison of the levels gives a mask:
+//!
+//! ```text
+//! repetition                      0 1 0 0 0
+//! definition                      3 2 0 1 3
+//!
+//! list slots    repetition = 0    1 0 1 1 1
+//! not null      definition >= 1   1 1 0 1 1    at the list slots: validity 1 0 1 1
+//! leaf slots    definition >= 2   1 1 0 0 1    before each list slot: offsets 0 2 2 2, and 3
+//! not null      definition >= 3   1 0 0 0 1    at the leaf slots: validity 1 0 1
+//! ```
+//!
+//! So one layer's elements are the next layer's slots. A struct passes its slots on unchanged.
 
-use super::level_block::{LevelBlock, Mask, Stretch, combine, first_levels};
+use super::level_block::{LevelBlock, LevelSlice, Mask, combine, first_levels};
 use crate::buffer::{Bitmap, Buffer, Validity};
 use crate::error::{Result, ensure};
 use crate::kernel::{
     self,
     bits::{extract, rank, set_bits},
 };
+use crate::limits::batch_too_large;
 use crate::schema::{Field, Kind};
 use alloc::vec::Vec;
 
@@ -21,6 +39,7 @@ enum Shape {
 
 pub struct Layer {
     shape: Shape,
+    /// The definition level from which a slot is not null. One more, and a list is not empty.
     defined_at: u8,
     pub validity: Validity,
     /// Where each list starts in the next layer. [`Layers::close`] adds the end of the last.
@@ -71,7 +90,7 @@ impl Layers {
         added.saturating_add(self.leaf().len())
     }
 
-    /// The leaf's slots under a row that is null, or one if there are none.
+    /// How many leaf slots a null row takes, which fixed-size lists multiply. At least one.
     pub fn null_row_slots(&self) -> usize {
         let mut slots = 1usize;
         for layer in &self.0 {
@@ -110,10 +129,10 @@ impl Layers {
 
     /// Appends the slots of the `wanted` levels.
     #[inline(never)]
-    pub fn push(&mut self, block: &LevelBlock, stretch: &Stretch, wanted: &Mask) -> Result<()> {
-        let range = &stretch.levels;
+    pub fn push(&mut self, block: &LevelBlock, slice: &LevelSlice, wanted: &Mask) -> Result<()> {
+        let range = &slice.levels;
         let words = range.len().div_ceil(64);
-        let mut slots = combine(&stretch.row_starts, wanted, |starts, wanted| starts & wanted);
+        let mut slots = combine(&slice.row_starts, wanted, |starts, wanted| starts & wanted);
         let mut lists = 0;
         for depth in 0..self.0.len() {
             let next_child = self.0.get(depth + 1).map_or(0, |child| child.validity.len());
@@ -122,14 +141,16 @@ impl Layers {
             layer.push_validity(&slots[..words], &defined)?;
             if layer.shape != Shape::Single {
                 lists += 1;
-                let filled = block.definition.at_least(layer.defined_at + 1, range);
+                let non_empty = block.definition.at_least(layer.defined_at + 1, range);
                 layer.check_continuity(
                     &block.repetition.at_least(lists, range),
-                    &filled,
+                    &non_empty,
                     range.len(),
                 )?;
+                // A level that repeats a deeper list lies within an element, and starts none.
                 let deeper = block.repetition.at_least(lists + 1, range);
-                let elements = combine(&filled, &deeper, |filled, deeper| filled & !deeper);
+                let elements =
+                    combine(&non_empty, &deeper, |non_empty, deeper| non_empty & !deeper);
                 let children = combine(&elements, wanted, |elements, wanted| elements & wanted);
                 layer.push_offsets(&slots[..words], &children, next_child as u32)?;
                 slots = children;
@@ -159,7 +180,7 @@ impl Layers {
     }
 
     /// Completes the layers as Arrow arrays. Nothing may be pushed until they are cleared.
-    pub fn close(&mut self, most_slots: usize) -> Result<()> {
+    pub fn close(&mut self, slot_bytes: usize, max_bytes: usize) -> Result<()> {
         // Null fixed-size lists have no elements in Parquet, and a full set of them in Arrow.
         let mut real_slots: Option<Bitmap> = None;
         for depth in 0..self.0.len() {
@@ -174,7 +195,9 @@ impl Layers {
             match layer.shape {
                 Shape::Single => {}
                 Shape::List => real_slots = None,
-                Shape::FixedSizeList(size) => real_slots = layer.real_elements(size, most_slots)?,
+                Shape::FixedSizeList(size) => {
+                    real_slots = layer.real_elements(size, slot_bytes, max_bytes)?
+                }
             }
         }
         Ok(())
@@ -195,21 +218,25 @@ impl Layer {
         })
     }
 
-    /// A level that goes on with a list, and the level before it, must both be elements of it.
-    fn check_continuity(&mut self, continues: &Mask, filled: &Mask, len: usize) -> Result<()> {
+    /// A level that continues a list must be an element of it, and so must the level before: a
+    /// null or empty list cannot be continued.
+    fn check_continuity(&mut self, continues: &Mask, non_empty: &Mask, len: usize) -> Result<()> {
         let (mut carry, mut broken) = (u64::from(self.is_open), 0);
-        for ((continues, &filled), levels) in continues.iter().zip(filled).zip(first_levels(len)) {
-            broken |= continues & levels & !(filled & (filled << 1 | carry));
-            carry = filled >> 63;
+        for ((continues, &non_empty), levels) in
+            continues.iter().zip(non_empty).zip(first_levels(len))
+        {
+            broken |= continues & levels & !(non_empty & (non_empty << 1 | carry));
+            carry = non_empty >> 63;
         }
         ensure!(
             broken == 0,
             "A repetition level goes on with a list that is null, empty or not begun."
         );
-        self.is_open = filled[(len - 1) / 64] >> ((len - 1) % 64) & 1 == 1;
+        self.is_open = non_empty[(len - 1) / 64] >> ((len - 1) % 64) & 1 == 1;
         Ok(())
     }
 
+    /// A list's offset is the number of children before its first level.
     fn push_offsets(&mut self, slots: &[u64], children: &Mask, mut next_child: u32) -> Result<()> {
         let count = slots.iter().map(|word| word.count_ones() as usize).sum();
         let mut starts = self.offsets.grow::<u32>(count)?.iter_mut();
@@ -222,6 +249,7 @@ impl Layer {
         Ok(())
     }
 
+    /// Moves the slots to the set bits of `real_slots`, with nulls between.
     fn insert_nulls(&mut self, real_slots: &Bitmap) -> Result<()> {
         if self.shape != Shape::Single {
             let lists = self.validity.len();
@@ -232,10 +260,16 @@ impl Layer {
     }
 
     /// Which slots of the next layer belong to lists that are not null. `None` if all do.
-    fn real_elements(&self, size: usize, most_slots: usize) -> Result<Option<Bitmap>> {
+    fn real_elements(
+        &self,
+        size: usize,
+        slot_bytes: usize,
+        max_bytes: usize,
+    ) -> Result<Option<Bitmap>> {
         let has_nulls = self.validity.null_count() > 0;
-        if has_nulls && self.validity.len().saturating_mul(size) > most_slots {
-            return Err(crate::limits::BATCH_TOO_LARGE);
+        let bytes = (self.validity.len() as u64 * size as u64).saturating_mul(slot_bytes as u64);
+        if has_nulls && bytes > max_bytes as u64 {
+            return Err(batch_too_large(bytes, max_bytes));
         }
         let mut mask = Bitmap::default();
         for (slot, pair) in self.offsets.typed::<u32>().windows(2).enumerate() {

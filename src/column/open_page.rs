@@ -14,7 +14,8 @@ pub struct OpenPage {
     pub levels_left: usize,
     /// The first row to begin after this page, where that is known.
     pub end_row: Option<usize>,
-    /// Opened by the first value: a page of nulls need not have even a header.
+    /// Made when the first value is read: in a page of nulls the values section can be empty,
+    /// without even the encoding's header.
     decoder: Option<ValueDecoder>,
 }
 
@@ -41,12 +42,13 @@ impl OpenPage {
         Ok((rows, starts_row))
     }
 
-    /// Whether [`Self::read_validity`] can read its definition levels, given that they are flat.
-    pub fn has_runs(&self) -> bool {
-        !matches!(self.view.definition.1, LevelDecoder::Packed { .. })
+    /// Whether [`Self::read_validity`] can be used, which it cannot for the legacy BIT_PACKED.
+    pub fn can_read_validity(&self) -> bool {
+        !matches!(self.view.definition.1, LevelDecoder::BitPacked { .. })
     }
 
-    /// Returns how many of the `count` slots have a value.
+    /// Reads a flat column's definition levels straight into its validity. Returns how many of
+    /// the `count` slots have a value.
     pub fn read_validity(
         &mut self,
         pages: &Pages,
@@ -54,7 +56,7 @@ impl OpenPage {
         validity: &mut Validity,
     ) -> Result<usize> {
         let before = validity.valid_count();
-        if let (section, LevelDecoder::Runs(runs)) = &mut self.view.definition {
+        if let (section, LevelDecoder::Rle(runs)) = &mut self.view.definition {
             runs.read_validity(pages.bytes(section), validity, count)?;
         } else {
             validity.push_run(true, count)?;
@@ -79,7 +81,7 @@ impl OpenPage {
         Ok(())
     }
 
-    /// About how long the next strings can be, so that one step cannot run far past a budget.
+    /// An estimate of how long each of the next strings can be, to keep a step within its budget.
     pub fn string_bytes(&self, longest_entry: usize, previous: usize) -> usize {
         let page_bytes = self.view.values.byte_len();
         let average = page_bytes / self.view.level_count;
@@ -87,7 +89,7 @@ impl OpenPage {
             (encoding, _) if encoding.is_dictionary() => longest_entry,
             // Every value can repeat the first.
             (Encoding::DELTA_BYTE_ARRAY, None) => page_bytes,
-            (_, Some(ValueDecoder::DeltaStrings(strings))) => {
+            (_, Some(ValueDecoder::DeltaByteArray(strings))) => {
                 previous.max(strings.longest_prefix()).max(average)
             }
             _ => previous.max(average),

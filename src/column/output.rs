@@ -1,6 +1,6 @@
 //! Makes what a reader has decoded into the buffers of a batch, and of its dictionary.
 
-use super::decoded::Surplus;
+use super::decoded::Remainder;
 use super::indexed::INDICES;
 use super::merge::MergedDictionary;
 use super::{ChunkCursor, ColumnReader, Content, Converter, Decoded, Layer};
@@ -27,7 +27,7 @@ pub struct Column {
     pub index: usize,
     pub reader: ColumnReader,
     converter: Converter,
-    surplus: Option<Surplus>,
+    remainder: Option<Remainder>,
     merged: Option<MergedDictionary>,
     /// The `dictionary_number` of the chunk dictionary that was last sent or merged.
     current_dictionary: Option<usize>,
@@ -68,7 +68,7 @@ impl Column {
             index,
             reader: ColumnReader::new(ChunkCursor::new(leaf.clone(), not_text), decoded),
             converter: Converter::new(leaf, data_type, replaces),
-            surplus: None,
+            remainder: None,
             merged: match mode {
                 // An entry that a later batch is the first to use could not take its place in the order.
                 DictionaryMode::Merge { seed, keeps_unused } => Some(MergedDictionary::new(
@@ -91,10 +91,10 @@ impl Column {
     /// Makes the first `rows` decoded rows the batch. They stay until [`Self::drop_batch`].
     #[inline(never)]
     pub fn close_batch(&mut self, rows: usize, limits: &Limits) -> Result<()> {
-        self.surplus = self.reader.decoded.split_off(rows)?;
+        self.remainder = self.reader.decoded.split_off(rows)?;
         self.update_dictionary(limits)?;
         let decoded = &mut self.reader.decoded;
-        decoded.layers.close(limits.output_bytes / decoded.slot_bytes)?;
+        decoded.layers.close(decoded.slot_bytes, limits.output_bytes)?;
         let validity = decoded.layers.leaf().bits();
         match &mut decoded.content {
             Content::Values(values) => {
@@ -132,7 +132,7 @@ impl Column {
     }
 
     pub fn drop_batch(&mut self) {
-        self.reader.decoded.restart(self.surplus.take());
+        self.reader.decoded.restart(self.remainder.take());
     }
 
     pub fn layer(&self, depth: usize) -> &Layer {

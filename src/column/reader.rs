@@ -1,4 +1,5 @@
-//! Reads a column chunk's rows, as many as are asked for, and can pause anywhere.
+//! Decodes the selected rows of a column chunk, a block of levels at a time. It can stop for more
+//! bytes between any two pages, and for a full batch between any two rows.
 
 use super::chunk::Advance;
 use super::level_block::{LevelBlock, Mask, first_levels};
@@ -8,11 +9,11 @@ use crate::buffer::{Bitmap, Buffer, Layout};
 use crate::encoding::{BLOCK, ValueSource};
 use crate::error::{Result, ensure};
 use crate::kernel::bits::extract;
-use crate::limits::BATCH_TOO_LARGE;
+use crate::limits::batch_too_large;
 use crate::page::{PageContext, Stop};
 
-/// A step may add this much even with its budget spent, so that a long row ends in good time.
-const LEAST_STEP_BYTES: usize = 256 * 1024;
+/// A row must be finished even when the byte budget is spent, so each step may add this much.
+const MIN_STEP_BYTES: usize = 256 * 1024;
 
 /// What the readers of one scan share.
 pub struct Context {
@@ -74,7 +75,7 @@ impl ColumnReader {
         loop {
             let (rows, size) = (self.decoded.rows(), self.decoded.byte_size());
             if size > context.pages.limits.output_bytes {
-                return Err(BATCH_TOO_LARGE.into());
+                return Err(batch_too_large(size as u64, context.pages.limits.output_bytes).into());
             }
             let is_full = size >= request.bytes && rows > 0;
             let wanted = if is_full { 0 } else { request.rows.saturating_sub(rows) };
@@ -157,30 +158,35 @@ impl ColumnReader {
         budget: usize,
         context: &mut Context,
     ) -> Result<()> {
-        let budget = budget.max(LEAST_STEP_BYTES);
-        let most_levels = (budget / self.level_bytes()).clamp(1, BLOCK);
+        let budget = budget.max(MIN_STEP_BYTES);
+        let max_levels = (budget / self.level_bytes()).clamp(1, BLOCK);
         // A null fixed-size list is one level, and takes as much room as a full one.
         let fitting = budget / self.decoded.slot_bytes / self.decoded.layers.null_row_slots();
         let nothing = Selection::all(self.resume_row..self.resume_row);
-        let (selection, most_rows) = match self.resume_row.saturating_sub(self.row) {
-            0 => (selection, selection.reach(self.row, wanted.min(fitting.max(1)), most_levels)),
-            returned_rows => (&nothing, returned_rows.min(most_levels)),
+        let (selection, max_rows) = match self.resume_row.saturating_sub(self.row) {
+            0 => (
+                selection,
+                selection.rows_to_decode(self.row, wanted.min(fitting.max(1)), max_levels),
+            ),
+            returned_rows => (&nothing, returned_rows.min(max_levels)),
         };
         let Some(page) = &mut self.page else { return Ok(()) };
         let (count, is_partial) = match self.decoded.layers.flat() {
-            Some(validity) if selection.is_whole_from(self.row) && page.has_runs() => {
-                let rows = most_rows.min(page.levels_left);
+            Some(validity) if selection.is_whole_from(self.row) && page.can_read_validity() => {
+                let rows = max_rows.min(page.levels_left);
                 self.row += rows;
                 (page.read_validity(&self.chunk.pages, rows, validity)?, false)
             }
-            _ => {
-                self.read_structure(selection, most_levels, most_rows, &mut context.wanted_values)?
-            }
+            _ => self.read_levels(selection, max_levels, max_rows, &mut context.wanted_values)?,
         };
 
         let Some(page) = &mut self.page else { return Ok(()) };
         let lacks_dictionary =
             count > 0 && page.view.encoding.is_dictionary() && !self.chunk.has_dictionary;
+        if lacks_dictionary && self.chunk.has_offset_index() {
+            // The index may have listed the dictionary among the data pages.
+            return self.rewind();
+        }
         ensure!(!lacks_dictionary, "A page uses a dictionary that its column chunk lacks.");
         let source = ValueSource {
             bytes: self.chunk.pages.bytes(&page.view.values),
@@ -202,7 +208,7 @@ impl ColumnReader {
         Ok(())
     }
 
-    /// About the most that one level of the open page adds to the output.
+    /// An estimate of the most bytes that one level of the open page adds to the output.
     fn level_bytes(&self) -> usize {
         let is_indexed = matches!(self.decoded.content, Content::Indexed(_));
         let string_bytes = match (&self.page, self.chunk.leaf.layout) {
@@ -215,44 +221,44 @@ impl ColumnReader {
         string_bytes.max(self.decoded.slot_bytes)
     }
 
-    /// The way for nested or partly wanted rows. Returns how many values their levels have, and
-    /// whether only those in `wanted_values` are wanted.
+    /// The general path, for nested columns and partly selected rows: appends their levels to the
+    /// layers. Returns how many values to decode, and whether `wanted_values` picks among them.
     #[inline(never)]
-    fn read_structure(
+    fn read_levels(
         &mut self,
         selection: &Selection,
-        most_levels: usize,
-        most_rows: usize,
+        max_levels: usize,
+        max_rows: usize,
         wanted_values: &mut Bitmap,
     ) -> Result<(usize, bool)> {
         let is_repeated = self.chunk.is_repeated();
         if let Some(page) = &mut self.page
             && self.block.unread.is_empty()
         {
-            let count = page.levels_left.min(if is_repeated { BLOCK } else { most_rows });
+            let count = page.levels_left.min(if is_repeated { BLOCK } else { max_rows });
             page.read_levels(&self.chunk.pages, &self.chunk.leaf, count, &mut self.block)?;
         }
-        let stretch = self.block.take(most_levels, most_rows);
-        let rows_after = self.row + stretch.row_count;
-        let rows_seen = rows_after + usize::from(stretch.ends_row);
+        let slice = self.block.take(max_levels, max_rows);
+        let rows_after = self.row + slice.row_count;
+        let rows_seen = rows_after + usize::from(slice.ends_row);
         ensure!(rows_seen <= self.chunk.rows(), "A column has more rows than its row group.");
 
         let mut counts = (0, false);
-        if !stretch.levels.is_empty() {
-            let wanted = stretch.wanted_levels(selection, self.row, &mut self.is_row_open);
-            self.decoded.layers.push(&self.block, &stretch, &wanted)?;
+        if !slice.levels.is_empty() {
+            let wanted = slice.wanted_levels(selection, self.row, &mut self.is_row_open);
+            self.decoded.layers.push(&self.block, &slice, &wanted)?;
             let defined =
-                self.block.definition.at_least(self.chunk.leaf.max_definition, &stretch.levels);
-            counts = pick_values(&defined, &wanted, stretch.levels.len(), wanted_values)?;
+                self.block.definition.at_least(self.chunk.leaf.max_definition, &slice.levels);
+            counts = pick_values(&defined, &wanted, slice.levels.len(), wanted_values)?;
         }
         self.row = rows_after;
-        self.is_row_open &= is_repeated && !stretch.ends_row;
+        self.is_row_open &= is_repeated && !slice.ends_row;
         Ok(counts)
     }
 }
 
-/// Counts the values among `len` levels. If some are not wanted, it says so, and sets a bit in
-/// `picked` for each that is.
+/// Counts the values among `len` levels, and says whether any level is unwanted. If so, `picked`
+/// gets a bit for each value, set if it is wanted.
 fn pick_values(
     defined: &Mask,
     wanted: &Mask,

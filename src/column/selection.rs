@@ -1,3 +1,5 @@
+//! Which rows to decode, as arrow-rs's `RowSelection`: a range, with a bitmap if it has gaps.
+
 use crate::buffer::Bitmap;
 use crate::error::Result;
 use crate::kernel::bits::{low_bits, select};
@@ -16,8 +18,8 @@ impl Selection {
         Self { rows, mask: None }
     }
 
-    /// The rows from `first_row` on whose bit is set. Adjacent rows lose their mask, which puts
-    /// them back on the dense path.
+    /// The rows from `first_row` on whose bit is set. If they are consecutive the mask is dropped,
+    /// so that they take the faster path of a plain range.
     pub fn from_mask(first_row: usize, mask: Bitmap) -> Self {
         let (count, first) = (mask.count_ones(), mask.find_one(0, 0).unwrap_or(0));
         if count == 0 || mask.find_one(first, count - 1) == Some(first + count - 1) {
@@ -70,18 +72,18 @@ impl Selection {
         if first - row < 64 { word << (first - row) } else { 0 }
     }
 
-    /// How many rows from `row` on it takes to pass `wanted` wanted ones, but at most `most`.
-    pub fn reach(&self, row: usize, mut wanted: usize, most: usize) -> usize {
+    /// How many rows from `row` on must be decoded to get `wanted` selected ones, up to `max`.
+    pub fn rows_to_decode(&self, row: usize, mut wanted: usize, max: usize) -> usize {
         if wanted == 0 || self.is_whole_from(row) {
-            return wanted.min(most);
+            return wanted.min(max);
         }
-        for passed in (0..most).step_by(64) {
+        for passed in (0..max).step_by(64) {
             let word = self.word_at(row + passed);
             if word.count_ones() as usize >= wanted {
-                return most.min(passed + select(word, wanted - 1) + 1);
+                return max.min(passed + select(word, wanted - 1) + 1);
             }
             wanted -= word.count_ones() as usize;
         }
-        most
+        max
     }
 }

@@ -1,5 +1,6 @@
-//! ALP: floats that are decimals in disguise, stored in vectors as bit-packed integers with a
-//! power of ten. Values that this would change are stored whole, as exceptions.
+//! ALP (adaptive lossless floating point): floats with few decimal digits, stored in vectors as
+//! bit-packed integers with a power of ten, so 1.25 as 125 and 10^-2. Values that this would change
+//! are stored whole, as exceptions.
 
 use crate::buffer::{Cursor, Values};
 use crate::error::{Result, ensure, fault};
@@ -20,13 +21,13 @@ const DOWN_64: [f64; 19] = [
 const UP_32: [f32; 11] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10];
 const DOWN_32: [f32; 11] = [1e0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10];
 
-pub struct Alp {
+pub struct AlpDecoder {
     vector_len: usize,
     count: usize,
     next: usize,
 }
 
-impl Alp {
+impl AlpDecoder {
     pub fn open(bytes: &[u8]) -> Result<Self> {
         let mut cursor = Cursor::new(bytes, 0);
         let [0, 0, log_len] = cursor.array()? else {

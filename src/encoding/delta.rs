@@ -1,5 +1,16 @@
-//! DELTA_BINARY_PACKED: a first value, then blocks of deltas. A block has a least delta and
+//! DELTA_BINARY_PACKED: a first value, then blocks of deltas. A block has a minimum delta and
 //! several miniblocks, each bit-packed at its own width. All sums wrap.
+//! <https://parquet.apache.org/docs/file-format/data-pages/encodings/>
+//!
+//! The values 20, 23, 24, 28 have the deltas 3, 1, 4. Less their minimum, those are 2, 0, 3:
+//!
+//! ```text
+//! 80 01  04  04  28    header: 128 values a block, in 4 miniblocks; 4 values; the first is 20
+//! 02  02 00 00 00      block: the minimum delta is 1; the width of each miniblock
+//! 32 00 ...            miniblock: 0x32 = 00 11 00 10 holds 2 0 3, and is padded to 32 values
+//! ```
+//!
+//! The first value and the minimum delta are zigzag varints, so 20 is 0x28 and 1 is 0x02.
 
 use crate::buffer::{Cursor, ENDS_EARLY};
 use crate::error::{Result, ensure};
@@ -7,7 +18,7 @@ use crate::kernel;
 use bytemuck::cast_slice_mut;
 
 #[derive(Clone, Copy)]
-pub struct Deltas {
+pub struct DeltaDecoder {
     miniblocks_per_block: usize,
     miniblock_len: usize,
     /// Deltas in miniblocks that have not been started.
@@ -15,10 +26,10 @@ pub struct Deltas {
     /// The header's value has not been read.
     is_at_first: bool,
     last: i64,
-    least_delta: i64,
+    min_delta: i64,
     /// Of the next miniblock or block header.
     position: usize,
-    /// The block's widths that are still to come.
+    /// The start and end, in the page, of the widths of the block's remaining miniblocks.
     widths: (usize, usize),
     miniblock: Miniblock,
 }
@@ -31,7 +42,7 @@ struct Miniblock {
     len: usize,
 }
 
-impl Deltas {
+impl DeltaDecoder {
     pub fn open(bytes: &[u8], position: usize) -> Result<Self> {
         let mut cursor = Cursor::new(bytes, position);
         let (block_len, miniblocks_per_block, count) =
@@ -49,7 +60,7 @@ impl Deltas {
             unstarted: count.saturating_sub(1),
             is_at_first: count > 0,
             last: cursor.zigzag()?,
-            least_delta: 0,
+            min_delta: 0,
             position: cursor.position(),
             widths: (0, 0),
             miniblock: Miniblock::default(),
@@ -69,12 +80,12 @@ impl Deltas {
         Ok(self.position)
     }
 
-    /// Only here is a width looked at: those of unused miniblocks can be anything.
+    /// A width is checked only when its miniblock starts: those of unused ones can be anything.
     fn start_miniblock(&mut self, bytes: &[u8]) -> Result<()> {
         ensure!(self.unstarted > 0, "A page has fewer values than it claims.");
         let mut cursor = Cursor::new(bytes, self.position);
         if self.widths.0 == self.widths.1 {
-            self.least_delta = cursor.zigzag()?;
+            self.min_delta = cursor.zigzag()?;
             let first = cursor.position();
             cursor.take(self.miniblocks_per_block)?;
             self.widths = (first, cursor.position());
@@ -94,14 +105,14 @@ impl Deltas {
         Ok(())
     }
 
-    /// Takes up to `most` deltas, all from one miniblock.
+    /// Takes up to `max` deltas, all from one miniblock.
     #[inline]
-    fn take(&mut self, bytes: &[u8], most: usize) -> Result<(Miniblock, usize)> {
+    fn take(&mut self, bytes: &[u8], max: usize) -> Result<(Miniblock, usize)> {
         if self.miniblock.next == self.miniblock.len {
             self.start_miniblock(bytes)?;
         }
         let (miniblock, count) =
-            (self.miniblock, most.min(self.miniblock.len - self.miniblock.next));
+            (self.miniblock, max.min(self.miniblock.len - self.miniblock.next));
         self.miniblock.next += count;
         Ok((miniblock, count))
     }
@@ -125,8 +136,7 @@ impl Deltas {
                     *value = delta as u32;
                 }
             }
-            self.last =
-                kernel::prefix_sum(values, self.least_delta as u32, self.last as u32).into();
+            self.last = kernel::prefix_sum(values, self.min_delta as u32, self.last as u32).into();
             out = rest;
         }
         Ok(())
@@ -163,9 +173,9 @@ impl Deltas {
     fn sum(&mut self, deltas: &[u32], out: &mut [i64]) {
         let ((groups, rest), (out_groups, out_rest)) =
             (deltas.as_chunks::<8>(), out.as_chunks_mut::<8>());
-        let (mut last, least) = (self.last, self.least_delta);
+        let (mut last, min_delta) = (self.last, self.min_delta);
         let mut add = |(value, delta): (&mut i64, &u32)| {
-            last = last.wrapping_add(least.wrapping_add((*delta).into()));
+            last = last.wrapping_add(min_delta.wrapping_add((*delta).into()));
             *value = last;
         };
         for (values, deltas) in out_groups.iter_mut().zip(groups) {
@@ -176,9 +186,9 @@ impl Deltas {
     }
 
     fn sum_in_place(&mut self, values: &mut [i64]) {
-        let (mut last, least) = (self.last, self.least_delta);
+        let (mut last, min_delta) = (self.last, self.min_delta);
         for value in values {
-            last = last.wrapping_add(least.wrapping_add(*value));
+            last = last.wrapping_add(min_delta.wrapping_add(*value));
             *value = last;
         }
         self.last = last;

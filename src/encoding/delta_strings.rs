@@ -1,26 +1,31 @@
 //! DELTA_LENGTH_BYTE_ARRAY: all the lengths as deltas, then all the bytes. DELTA_BYTE_ARRAY puts
 //! before that how many bytes each value shares with the one before.
+//! <https://parquet.apache.org/docs/file-format/data-pages/encodings/>
+//!
+//! So `fern`, `ferry`, `fig` become prefix lengths 0 3 1, suffix lengths 4 2 2, and `fernryig`.
 
 use super::BLOCK;
-use super::delta::Deltas;
+use super::delta::DeltaDecoder;
 use crate::buffer::{Buffer, Cursor, Layout, Values};
 use crate::error::{Result, ensure};
 use crate::kernel::{self, StringSink};
 
-pub struct DeltaStrings {
-    prefixes: Option<Deltas>,
-    suffixes: Deltas,
+pub struct DeltaByteArrayDecoder {
+    prefixes: Option<DeltaDecoder>,
+    suffixes: DeltaDecoder,
     /// Of the next suffix.
     position: usize,
-    /// The prefixes again, a block further on. A page's size says nothing of their lengths.
-    ahead: Option<Deltas>,
+    /// A second reader of the prefix lengths, a block ahead. A small page can expand to very long
+    /// values, so the next block's size must be known before it is decoded.
+    ahead: Option<DeltaDecoder>,
     longest_prefix: u32,
 }
 
-impl DeltaStrings {
+impl DeltaByteArrayDecoder {
     pub fn open(bytes: &[u8], has_prefixes: bool) -> Result<Self> {
-        let prefixes = has_prefixes.then(|| Deltas::open(bytes, 0)).transpose()?;
-        let suffixes = Deltas::open(bytes, prefixes.map_or(Ok(0), |deltas| deltas.end(bytes))?)?;
+        let prefixes = has_prefixes.then(|| DeltaDecoder::open(bytes, 0)).transpose()?;
+        let suffixes =
+            DeltaDecoder::open(bytes, prefixes.map_or(Ok(0), |deltas| deltas.end(bytes))?)?;
         let position = suffixes.end(bytes)?;
         let mut strings = Self { prefixes, suffixes, position, ahead: prefixes, longest_prefix: 0 };
         strings.look_ahead(bytes, &mut [0; BLOCK])?;
@@ -93,7 +98,8 @@ fn append(lengths: &[u32], bytes: &[u8], out: &mut Values) -> Result<()> {
     Ok(())
 }
 
-/// Suffixes lie within the page, so a sum wraps only after a prefix that fails the check.
+/// Checks that no prefix is longer than the value before it. Suffixes lie within the page, so a
+/// length can overflow only if its prefix is too long, which fails the check anyway.
 fn check_lengths(
     prefixes: &[u32],
     suffixes: &[u32],

@@ -1,16 +1,19 @@
+//! RLE_DICTIONARY: a dictionary page of PLAIN entries, and data pages of indices into it.
+
 use super::{HybridDecoder, plain};
 use crate::buffer::{Layout, Values};
 use crate::error::{Result, ensure};
 use crate::format::{Encoding, PhysicalType};
 use crate::kernel::{self, gather::gather_fixed};
 
-/// Up to this length, room for the longest entry in every slot is cheaper than an exact sum.
+/// If no entry is longer, reserving the longest for every value is cheaper than summing lengths.
 const SHORT_ENTRY: usize = 64;
 
 /// A column chunk's dictionary, decoded once.
 pub struct Dictionary {
     entries: Values,
     longest: usize,
+    /// Whether all entries have the same length.
     is_uniform: bool,
 }
 

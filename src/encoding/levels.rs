@@ -1,3 +1,5 @@
+//! Repetition and definition levels, in either of their encodings.
+
 use super::HybridDecoder;
 use crate::error::{Result, fault};
 use crate::format::Encoding;
@@ -6,9 +8,9 @@ use crate::format::Encoding;
 pub enum LevelDecoder {
     /// The highest level is zero, so none are stored.
     Absent,
-    Runs(HybridDecoder),
+    Rle(HybridDecoder),
     /// The legacy BIT_PACKED, most significant bit first.
-    Packed {
+    BitPacked {
         width: usize,
         next: u64,
     },
@@ -23,18 +25,18 @@ impl LevelDecoder {
         match (Self::width(max_level), encoding) {
             // parquet-mr names BIT_PACKED for levels that do not exist.
             (0, _) => Ok(Self::Absent),
-            (width, Encoding::RLE) => Ok(Self::Runs(HybridDecoder::new(0, width))),
-            (width, Encoding::BIT_PACKED) => Ok(Self::Packed { width, next: 0 }),
+            (width, Encoding::RLE) => Ok(Self::Rle(HybridDecoder::new(0, width))),
+            (width, Encoding::BIT_PACKED) => Ok(Self::BitPacked { width, next: 0 }),
             _ => Err(fault!(Corrupt, "A page's levels have an encoding that is not for levels.")),
         }
     }
 
-    /// As [`HybridDecoder::read_bytes`]. Absent levels leave `out` alone, since the bounds say it all.
+    /// As [`HybridDecoder::read_bytes`]. Absent levels leave `out` alone, as both bounds are zero.
     pub fn read(&mut self, bytes: &[u8], out: &mut [u8], count: usize) -> Result<(u8, u8)> {
         match self {
             Self::Absent => Ok((0, 0)),
-            Self::Runs(runs) => runs.read_bytes(bytes, out, count),
-            Self::Packed { width, next } => {
+            Self::Rle(runs) => runs.read_bytes(bytes, out, count),
+            Self::BitPacked { width, next } => {
                 for level in &mut out[..count] {
                     let pair = (crate::kernel::bits::load_word(bytes, (*next / 8) as usize) as u16)
                         .swap_bytes();

@@ -1,8 +1,8 @@
 //! Picks the decoder for a page's values.
 
-use super::alp::Alp;
-use super::delta::Deltas;
-use super::delta_strings::DeltaStrings;
+use super::alp::AlpDecoder;
+use super::delta::DeltaDecoder;
+use super::delta_strings::DeltaByteArrayDecoder;
 use super::{Dictionary, HybridDecoder, plain};
 use crate::buffer::{Bitmap, Buffer, Cursor, Layout, Values};
 use crate::error::{Result, corrupt, ensure, fault};
@@ -24,10 +24,10 @@ pub enum ValueDecoder {
     Plain { physical: PhysicalType, position: usize },
     Dictionary(HybridDecoder),
     Booleans(HybridDecoder),
-    Delta(Deltas),
-    DeltaStrings(Box<DeltaStrings>),
+    Delta(DeltaDecoder),
+    DeltaByteArray(Box<DeltaByteArrayDecoder>),
     StreamSplit { next: usize },
-    Alp(Alp),
+    Alp(AlpDecoder),
 }
 
 impl ValueDecoder {
@@ -47,18 +47,20 @@ impl ValueDecoder {
                 cursor.take(length)?;
                 Self::Booleans(HybridDecoder::new(4, 1))
             }
-            (Encoding::DELTA_BINARY_PACKED, Int32 | Int64) => Self::Delta(Deltas::open(bytes, 0)?),
+            (Encoding::DELTA_BINARY_PACKED, Int32 | Int64) => {
+                Self::Delta(DeltaDecoder::open(bytes, 0)?)
+            }
             (
                 Encoding::DELTA_LENGTH_BYTE_ARRAY | Encoding::DELTA_BYTE_ARRAY,
                 ByteArray | FixedLenByteArray,
-            ) => Self::DeltaStrings(Box::new(DeltaStrings::open(
+            ) => Self::DeltaByteArray(Box::new(DeltaByteArrayDecoder::open(
                 bytes,
                 encoding == Encoding::DELTA_BYTE_ARRAY,
             )?)),
             (Encoding::BYTE_STREAM_SPLIT, Int32 | Int64 | Float | Double | FixedLenByteArray) => {
                 Self::StreamSplit { next: 0 }
             }
-            (Encoding::ALP, Float | Double) => Self::Alp(Alp::open(bytes)?),
+            (Encoding::ALP, Float | Double) => Self::Alp(AlpDecoder::open(bytes)?),
             (Encoding(..=10), _) => {
                 return Err(corrupt!("A page's encoding is not one for its column's type."));
             }
@@ -95,8 +97,8 @@ impl ValueDecoder {
                 return dictionary.gather(&indices[..kept], out);
             }
             Self::Booleans(runs) => {
-                let (_, ceiling) = runs.read_bytes(bytes, out.grow(count)?, count)?;
-                ensure!(ceiling <= 1, "A boolean is neither true nor false.");
+                let (_, upper_bound) = runs.read_bytes(bytes, out.grow(count)?, count)?;
+                ensure!(upper_bound <= 1, "A boolean is neither true nor false.");
             }
             Self::Delta(deltas) if out.layout() == Layout::Fixed(4) => {
                 deltas.read_32(bytes, cast_slice_mut(out.grow(count)?))?;
@@ -104,7 +106,7 @@ impl ValueDecoder {
             Self::Delta(deltas) => {
                 deltas.read_64(bytes, words(scratch, count)?, cast_slice_mut(out.grow(count)?))?
             }
-            Self::DeltaStrings(strings) => {
+            Self::DeltaByteArray(strings) => {
                 strings.read(bytes, words(scratch, 3 * count)?, previous, out)?
             }
             Self::StreamSplit { next } => {

@@ -42,7 +42,8 @@ pub fn select(word: u64, rank: usize) -> usize {
     set_bits(word).nth(rank).unwrap_or(64)
 }
 
-/// The bits of `word` that `mask` picks, moved together. The time goes by the zeros among them.
+/// The bits of `word` that `mask` picks, moved together, as x86's PEXT. It loops once for each
+/// picked bit that is zero.
 #[inline]
 pub fn extract(word: u64, mask: u64) -> u64 {
     if mask & mask.wrapping_add(1) == 0 {
@@ -53,7 +54,7 @@ pub fn extract(word: u64, mask: u64) -> u64 {
 }
 
 /// The inverse of [`extract`]: the low bits of `word`, moved apart to the set bits of `mask`.
-/// The time goes by the zeros of the mask.
+/// As x86's PDEP. It loops over the zeros of the mask.
 #[inline]
 pub fn deposit(word: u64, mask: u64) -> u64 {
     set_bits(!mask).fold(word, |bits, gap| {

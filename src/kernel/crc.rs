@@ -5,8 +5,8 @@
 //! Dividing by that takes four XORs a word, and leaves a short remainder with the same CRC.
 
 const DEGREE: usize = 300;
-/// The powers below the highest. In a window of `DEGREE` quotient words, they pick those that
-/// fall on the next word.
+/// The divisor's exponents below the highest. As positions among the last `DEGREE` quotient words,
+/// they pick the words to XOR into the next one.
 const POWERS: [usize; 4] = [0, 89, 117, 155];
 const BLOCK_WORDS: usize = 1024;
 /// A CRC starts as if the first four bytes were inverted.
@@ -35,7 +35,7 @@ pub fn crc32(bytes: &[u8]) -> u32 {
     crc32_by_tables(&remainder[..tail.len()])
 }
 
-/// `quotient` starts with its last `DEGREE` words, before and after.
+/// On entry and on return, `quotient` starts with the last `DEGREE` words of the quotient so far.
 #[inline(never)]
 fn divide(block: &[[u8; 8]], quotient: &mut [u64; DEGREE + BLOCK_WORDS]) {
     let block = &block[..block.len().min(BLOCK_WORDS)];

@@ -1,4 +1,5 @@
-//! The loops over strings. They check every string, and take the way to copy one.
+//! The loops over strings. They check the bounds of every string, and take the function that
+//! copies one as an argument, so that both twins share them.
 
 /// Where strings go: their bytes back to back, and for each the offset of its end.
 /// Bytes of `data` past the last string may be overwritten.
@@ -86,7 +87,7 @@ pub fn split_prefixed(
     Progress { strings, input_bytes: input.len() - rest.len() }
 }
 
-/// Goes on `from` some progress, for at most `most` strings.
+/// Resumes at `from`, and copies at most `most` strings.
 #[inline(always)]
 pub fn join_prefixes(
     (prefixes, suffixes): (&[u32], &[u32]),

@@ -1,5 +1,5 @@
-//! `simdutf8` passes over ASCII only 64 bytes at a time, by a branch that text with a few accents
-//! keeps surprising. So it is given just the blocks that need it.
+//! `simdutf8` passes over ASCII only 64 bytes at a time, by a branch that is often
+//! mispredicted on text with a few accents. So it is given only the blocks that are not ASCII.
 
 use super::drop_ascii;
 use simdutf8::basic::from_utf8;

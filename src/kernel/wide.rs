@@ -1,4 +1,4 @@
-//! Bit-packed values of up to 64 bits. With two lanes a vector has nothing to add, so no twin.
+//! Bit-packed values of up to 64 bits. A vector holds only two, so there is no SIMD twin.
 
 use super::bits::{load_word, low_bits};
 

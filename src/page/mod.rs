@@ -1,4 +1,5 @@
 //! From a column chunk's bytes to pages, with v1 and v2 reduced to one view.
+//! <https://parquet.apache.org/docs/file-format/data-pages/>
 
 mod pages;
 mod view;

@@ -1,3 +1,5 @@
+//! Parses a page's header, checks its CRC and decompresses its body.
+
 use super::view::split_levels;
 use super::{DataPage, Section, Stop, Window};
 use crate::buffer::{Buffer, ENDS_EARLY};
@@ -6,14 +8,14 @@ use crate::encoding::LevelDecoder;
 use crate::error::{Result, ensure, fault};
 use crate::format::{Codec, Encoding, LevelLayout, PageHeader, Writer};
 use crate::kernel::crc::crc32;
-use crate::limits::{Limits, PAGE_TOO_LARGE};
+use crate::limits::{Limits, page_too_large};
 use crate::schema::Leaf;
 use core::ops::Range;
 
-/// Small pages are asked for together, so that a need is not the main cost of each.
-const LEAST_NEED: u64 = 32 * 1024;
-/// Asked for beyond a page, so that the next header seldom takes a need of its own.
-const USUAL_HEADER: usize = 256;
+/// Each need is a call out of wasm, so small pages are asked for this many bytes at a time.
+const MIN_NEED_BYTES: u64 = 32 * 1024;
+/// This much is asked for beyond a page, so that the next header usually comes with it.
+const USUAL_HEADER_BYTES: usize = 256;
 
 /// What all the columns of a scan share.
 pub struct PageContext {
@@ -52,7 +54,7 @@ impl Pages {
     }
 
     fn require(&mut self, length: usize) -> Result<(), Stop> {
-        let wanted = (length as u64 + USUAL_HEADER as u64).max(LEAST_NEED);
+        let wanted = (length as u64 + USUAL_HEADER_BYTES as u64).max(MIN_NEED_BYTES);
         self.window.require(self.position, length, self.end.min(self.position + wanted))
     }
 
@@ -70,10 +72,12 @@ impl Pages {
                     return Ok(header);
                 }
                 Err(error) if error != ENDS_EARLY || available == left => return Err(error.into()),
-                Err(_) if available > limits.page_bytes.max(LEAST_NEED as usize) => {
-                    return Err(PAGE_TOO_LARGE.into());
+                Err(_) if available > limits.page_bytes.max(MIN_NEED_BYTES as usize) => {
+                    return Err(page_too_large(available, limits.page_bytes).into());
                 }
-                Err(_) => self.require(available.saturating_mul(2).max(USUAL_HEADER).min(left))?,
+                Err(_) => {
+                    self.require(available.saturating_mul(2).max(USUAL_HEADER_BYTES).min(left))?
+                }
             }
         }
     }
@@ -153,8 +157,9 @@ impl Pages {
         context: &mut PageContext,
     ) -> Result<Section, Stop> {
         let &PageHeader { header_size, compressed_size, uncompressed_size, .. } = header;
-        if compressed_size.max(uncompressed_size) > context.limits.page_bytes {
-            return Err(PAGE_TOO_LARGE.into());
+        let larger_size = compressed_size.max(uncompressed_size);
+        if larger_size > context.limits.page_bytes {
+            return Err(page_too_large(larger_size, context.limits.page_bytes).into());
         }
         ensure!(
             level_bytes <= compressed_size.min(uncompressed_size),

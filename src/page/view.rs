@@ -1,3 +1,5 @@
+//! Where a data page's repetition levels, definition levels and values lie.
+
 use crate::buffer::Cursor;
 use crate::encoding::LevelDecoder;
 use crate::error::Result;
@@ -39,8 +41,8 @@ pub(super) fn split_levels(
     let mut cursor = Cursor::new(bytes, 0);
     let length = match decoder {
         LevelDecoder::Absent => 0,
-        LevelDecoder::Runs(_) => cursor.length()?,
-        LevelDecoder::Packed { width, .. } => (count as u64 * width as u64).div_ceil(8) as usize,
+        LevelDecoder::Rle(_) => cursor.length()?,
+        LevelDecoder::BitPacked { width, .. } => (count as u64 * width as u64).div_ceil(8) as usize,
     };
     cursor.take(length)?;
     rest.range.start += cursor.position();

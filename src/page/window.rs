@@ -1,3 +1,6 @@
+//! The decoder does no I/O. When it lacks bytes it stops with a [`Need`], and the caller supplies
+//! them to its [`Window`].
+
 use crate::buffer::Buffer;
 use crate::error::{Error, Result};
 
@@ -22,7 +25,7 @@ impl From<Error> for Stop {
     }
 }
 
-/// The stretch of the file that one reader has in memory.
+/// The part of the file that one reader has in memory.
 #[derive(Default)]
 pub struct Window {
     start: u64,
@@ -38,8 +41,8 @@ impl Window {
         skipped.and_then(|skipped| self.bytes.get(skipped..)).unwrap_or_default()
     }
 
-    /// Succeeds if `length` bytes at `position` are here. If not, it lets go of all before them,
-    /// and needs the rest, with more up to `limit`.
+    /// Succeeds if `length` bytes at `position` are here. If not, it drops the bytes before
+    /// `position` and records a need for the missing ones, which may be answered up to `limit`.
     pub fn require(&mut self, position: u64, length: usize, limit: u64) -> Result<(), Stop> {
         let kept = self.from(position).len();
         if kept >= length {

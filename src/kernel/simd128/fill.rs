@@ -1,4 +1,4 @@
-//! Most runs are short. Writing a fixed 64 bytes spares them a loop whose length is a surprise.
+//! Most runs are short. Writing a fixed 64 bytes spares them a mispredicted loop exit.
 //! Runs of bytes have no kernel: the engine's own fill is as fast.
 
 use super::vector::store;

@@ -24,7 +24,7 @@ fn copy_stride(from: &[u8], to: &mut [u8]) {
 
 #[inline(always)]
 fn copy(from: &[u8], to: &mut [u8], length: usize) {
-    // One size for all that fit it, since a loop by the length ends in a wrong prediction.
+    // Copy a fixed size where it fits: a loop over the length would end in a misprediction.
     match (from.first_chunk::<MEDIUM_STRING>(), to.first_chunk_mut::<MEDIUM_STRING>()) {
         (Some(from), Some(to)) if length <= MEDIUM_STRING => {
             // SAFETY: both arrays have that many vectors.
@@ -39,7 +39,7 @@ fn copy(from: &[u8], to: &mut [u8], length: usize) {
 #[inline(always)]
 unsafe fn copy_vectors<const VECTORS: usize>(from: *const u8, to: *mut u8) {
     for at in (0..VECTORS).map(|vector| vector * 16) {
-        // SAFETY: the caller's promise. Neither access needs alignment.
+        // SAFETY: the caller guarantees it. Neither access needs alignment.
         unsafe { v128_store(to.add(at).cast(), v128_load(from.add(at).cast())) };
     }
 }
@@ -79,7 +79,7 @@ unsafe fn gather_short(
             break;
         }
         for (&index, end) in group.iter().zip(ends) {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees it.
             let [start, stop] = [0, 1]
                 .map(|next| unsafe { *offsets.get_unchecked(index as usize + next) as usize });
             if stop.wrapping_sub(start) > STRIDE || start >= starts_with_room {
@@ -196,8 +196,8 @@ pub fn join_prefixes(
     }
 }
 
-/// Goes on after at least one string. Each is made in registers, from the last one and a load that
-/// puts its suffix in place, since loading the last one back would wait for the stores of it.
+/// Continues after at least one string. Each is built in registers, from the previous one and a
+/// load that puts its suffix in place. Loading the previous one back would stall on its stores.
 #[inline(never)]
 fn join_short(
     lengths: (&[u32], &[u32]),

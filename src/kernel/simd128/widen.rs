@@ -1,5 +1,5 @@
-//! Wasm has no byte swap. One swizzle reverses a value and repeats its top byte, of which the
-//! repeats then keep only the sign.
+//! Wasm has no byte swap. One swizzle reverses a value and repeats its top byte. The repeats
+//! are then reduced to their sign, which extends it.
 
 use super::vector::{load, store};
 use crate::kernel::scalar;
