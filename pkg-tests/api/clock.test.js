@@ -23,6 +23,7 @@ beforeEach(() => nextTask())
 
 const SHORT_CALLS = {
   openParquet: () => openParquet(bytes),
+  'a failing openParquet': () => assert.rejects(openParquet(new Uint8Array(20))),
   readParquet: () => readParquet(bytes, { limit: 1 }),
   count: () => file.count(),
   explain: () => file.explain(),
@@ -32,7 +33,7 @@ const SHORT_CALLS = {
 }
 
 for (const [name, call] of Object.entries(SHORT_CALLS)) {
-  test(`a loop of ${name}() lets the event loop run`, async (t) => {
+  test(`${name}() in a loop lets the event loop run`, async (t) => {
     // No single call takes a whole turn.
     t.mock.method(performance, 'now', () => (now += 0.1))
     let hasRun = false
@@ -43,7 +44,7 @@ for (const [name, call] of Object.entries(SHORT_CALLS)) {
     assert.ok(hasRun)
   })
 
-  test(`a lone ${name}() does not wait for the event loop, however old the last read`, async (t) => {
+  test(`${name}() alone does not wait for the event loop, however old the last read`, async (t) => {
     await call()
     await nextTask()
     now += 1000

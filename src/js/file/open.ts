@@ -8,7 +8,7 @@ import { RangeCache } from '../source/cache.js'
 import { openInput, openInputSync } from '../source/open.js'
 import { OpenFile } from './file.js'
 import { Footer } from './footer/footer.js'
-import { fetchFooter, fetchFooterSync } from './footer/locate.js'
+import { fetchFooter, fetchFooterSync, type StoredFooter } from './footer/locate.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES, SYNC_RULES } from './options.js'
 import type { FileContext } from './scan/start.js'
 import { readWhole, readWholeSync } from './sinks/whole.js'
@@ -69,8 +69,13 @@ export async function openContext(
     fetchFooter(input, limits.footerBytes, { signal, traffic }),
     engine.load(),
   ])
-  const [stored] = await raceAbort(both, signal)
-  if (isTurnOver()) await nextTurn(signal)
+  let stored: StoredFooter
+  try {
+    stored = (await raceAbort(both, signal))[0]
+  } finally {
+    // A loop of opens that fail must yield too.
+    if (isTurnOver()) await nextTurn(signal)
+  }
   const footer = new Footer(engine, stored, limits)
   // Parses it now, so that the time counts towards this turn.
   footer.numRows()
