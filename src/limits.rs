@@ -1,6 +1,6 @@
 //! Caps on what a file may make the decoder do.
 
-use crate::error::{Error, fault, over_limit};
+use crate::error::{Error, over_limit};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
