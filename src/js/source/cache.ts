@@ -37,7 +37,7 @@ export class RangeCache {
   readonly #data: Lru = { capacity: DATA_BYTES, blocks: new Set(), bytes: 0 }
   readonly #limiter: Limiter
 
-  constructor(input: Input, _concurrency?: number) {
+  constructor(input: Input) {
     this.#input = input
     this.#limiter = input.limiter ?? new Limiter(Number.POSITIVE_INFINITY)
   }

@@ -147,7 +147,7 @@ class Job {
     }
     const { kind, options } = this.#spec
     // The calling thread limits the requests of all jobs together.
-    const context = { ...this.#file, input, cache: new RangeCache(input, Number.POSITIVE_INFINITY) }
+    const context = { ...this.#file, input, cache: new RangeCache(input) }
     return startTranslated(
       context,
       options,
