@@ -7,7 +7,7 @@ mod points;
 mod predicate;
 mod verdict;
 
-pub use bounds::{Bounds, ChunkStatistics, IndexFault, StatisticsValidity};
+pub use bounds::{Bounds, ChunkStatistics, IndexFault};
 pub use key::{Domain, Key};
 pub use matcher::Matcher;
 pub use points::plain_points;

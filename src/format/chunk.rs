@@ -101,6 +101,10 @@ impl<'a> ColumnChunk<'a> {
         self.data_page_offset.saturating_sub(self.start())
     }
 
+    pub fn has_dictionary(&self) -> bool {
+        self.dictionary_size() > 0 || self.encodings().any(|encoding| encoding.is_dictionary())
+    }
+
     pub fn encodings(&self) -> impl Iterator<Item = Encoding> {
         crate::kernel::bits::set_bits(self.encodings.into()).map(Encoding)
     }

@@ -64,7 +64,8 @@ impl Footer {
         }
         ensure!(has_row_groups, "The footer has no list of row groups.");
         footer.bytes = bytes;
-        footer.writer = Writer::parse(footer.created_by().unwrap_or_default());
+        let created_by = footer.created_by().unwrap_or_default();
+        footer.writer = Writer::identify(created_by, !footer.column_orders.is_empty());
         Ok(footer)
     }
 
@@ -154,7 +155,8 @@ impl Footer {
         self.key_values().find(|pair| pair.0 == key)?.1
     }
 
-    /// DuckDB, parquet-go and others leave the orders out, yet mean the types' own.
+    /// Old DuckDB and parquet-rs leave the orders out, yet mean the types' own. [`Writer`] says
+    /// whose bounds are believed without them.
     pub fn column_order(&self, column: usize) -> ColumnOrder {
         self.column_orders.get(column).copied().unwrap_or(ColumnOrder::TypeDefined)
     }

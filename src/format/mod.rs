@@ -20,9 +20,9 @@ pub use enums::{Codec, Encoding, PhysicalType};
 pub use footer::{ColumnOrder, Footer};
 pub use logical::{LogicalType, TimeUnit};
 pub use page_header::{LevelLayout, PageHeader, PageKind};
-pub use page_index::{ColumnIndex, PageLocation, read_locations};
+pub use page_index::{BoundaryOrder, ColumnIndex, PageLocation, read_locations};
 pub use statistics::Statistics;
-pub use writer::Writer;
+pub use writer::{Writer, claim};
 
 /// Names and metadata with invalid UTF-8 are mended, so that they cost nobody the file's rows.
 pub fn text(bytes: &[u8]) -> alloc::string::String {

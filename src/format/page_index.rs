@@ -1,4 +1,6 @@
 //! The two halves of the page index: where each data page lies, and its bounds.
+//!
+//! <https://github.com/apache/parquet-format/blob/master/PageIndex.md>
 
 use super::Statistics;
 use crate::buffer::try_push;
@@ -54,8 +56,17 @@ fn read_location(reader: &mut Reader) -> Result<PageLocation> {
     Ok(location)
 }
 
+/// How the minimums and the maximums both run from page to page.
+#[derive(Clone, Copy)]
+pub enum BoundaryOrder {
+    Unordered,
+    Ascending,
+    Descending,
+}
+
 /// A ColumnIndex, as a cursor into each of its parallel lists.
 pub struct ColumnIndex<'a> {
+    pub boundary_order: BoundaryOrder,
     null_pages: Reader<'a>,
     mins: Reader<'a>,
     maxes: Reader<'a>,
@@ -68,12 +79,21 @@ impl<'a> ColumnIndex<'a> {
     pub fn parse(bytes: &'a [u8], pages: usize) -> Result<Self> {
         let mut reader = Reader::new(bytes, 0);
         let mut lists = [None; 9];
+        let mut boundary_order = BoundaryOrder::Unordered;
         let mut id = 0;
         while let Some(wire) = reader.field(&mut id)? {
             let element = match (id, wire) {
                 (1, Wire::List) => Some(Wire::Byte),
                 (2 | 3, Wire::List) => Some(Wire::Binary),
                 (5 | 8, Wire::List) => Some(Wire::Int),
+                (4, Wire::Int) => {
+                    boundary_order = match reader.i64()? {
+                        1 => BoundaryOrder::Ascending,
+                        2 => BoundaryOrder::Descending,
+                        _ => BoundaryOrder::Unordered,
+                    };
+                    continue;
+                }
                 _ => None,
             };
             if let Some(element) = element {
@@ -90,7 +110,7 @@ impl<'a> ColumnIndex<'a> {
         else {
             return Err(corrupt!("A column index lacks its bounds."));
         };
-        Ok(Self { null_pages, mins, maxes, null_counts, nan_counts })
+        Ok(Self { boundary_order, null_pages, mins, maxes, null_counts, nan_counts })
     }
 
     /// Whether the next page is said to be all null, and its statistics. A negative count fails.

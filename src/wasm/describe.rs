@@ -1,7 +1,7 @@
 //! A file's metadata and a read's plan, in the shapes of the public API.
 
 use crate::error::Result;
-use crate::filter::{Key, StatisticsValidity};
+use crate::filter::{ChunkStatistics, Key};
 use crate::format::text;
 use crate::plan::File;
 use crate::scan::Explanation;
@@ -109,7 +109,8 @@ struct StatisticsInfo<'a> {
 pub fn column_chunks(file: &File, row_group: usize) -> Result<JsValue> {
     let describe = |column| -> Result<ChunkInfo> {
         let chunk = file.footer.chunk(row_group, column)?;
-        let trust = StatisticsValidity::new(&file.footer, column, &file.schema.leaves[column]);
+        let believed =
+            ChunkStatistics::new(&file.footer, row_group, column, &file.schema.leaves[column]);
         Ok(ChunkInfo {
             path: file.column_path(column),
             codec: chunk.codec.name(),
@@ -119,8 +120,8 @@ pub fn column_chunks(file: &File, row_group: usize) -> Result<JsValue> {
             uncompressed_size: chunk.uncompressed_size as f64,
             has_page_index: chunk.offset_index.is_present(),
             has_bloom_filter: chunk.bloom_filter.is_present(),
-            statistics: chunk.statistics.map(|statistics| {
-                let bounds = trust.bounds(&statistics);
+            statistics: chunk.statistics.and(believed).map(|statistics| {
+                let bounds = statistics.bounds();
                 StatisticsInfo {
                     min: bounds.min.map(KeyBytes),
                     max: bounds.max.map(KeyBytes),
