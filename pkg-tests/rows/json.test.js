@@ -19,11 +19,20 @@ const VALID = [
     String.raw`["\\", "\" 9007199254740993", 9007199254740993, 12345678901234567.0, 1e-0000000000000001]`,
     ['\\', '" 9007199254740993', 9007199254740993n, 12345678901234568, 0.1],
   ],
+  // As DuckDB and Python write them. DuckDB also keeps the other spellings.
+  ['NaN', Number.NaN],
+  ['-Infinity', -Infinity],
+  [
+    '{"NaN": [{"a": Infinity}, "Infinity", "\\" NaN", nan, -inf], "b": 9007199254740993}',
+    { NaN: [{ a: Infinity }, 'Infinity', '" NaN', Number.NaN, -Infinity], b: 9007199254740993n },
+  ],
 ]
+const ALMOST_NOT_FINITE = ['1NaN', 'NaN1', '--Infinity', '{NaN: 1}', '[NaN', 'Infinite', '1.NaN']
 const files = writeCells('json', {
   valid: VALID.map(([text]) => text),
   invalid: ['{}', '{"a": '],
   empty: [''],
+  ...Object.fromEntries(ALMOST_NOT_FINITE.map((text) => [text, [text]])),
   deep: [`${'['.repeat(100_000)}9007199254740993${']'.repeat(100_000)}`],
   endless: ['9'.repeat(5000)],
   even: ['9007199254740992'],
@@ -57,7 +66,11 @@ test("int64: 'float64' gives doubles, and refuses to round", async () => {
 
 test('what cannot be parsed names its column', async () => {
   const column = { column: 'cell' }
-  for (const path of [files.invalid, files.empty]) {
+  for (const path of [
+    files.invalid,
+    files.empty,
+    ...ALMOST_NOT_FINITE.map((text) => files[text]),
+  ]) {
     await assert.rejects(readRows(path), parquetError('CORRUPT', /not valid JSON/, column))
   }
   await assert.rejects(readRows(files.endless), parquetError('LIMIT', /digits/, column))

@@ -91,8 +91,9 @@ test('a Date that a loop changes does not reach the next row', async () => {
   assert.deepEqual(times, [7, 7])
 })
 
-test('rows share no other object, and bytes keep no batch alive', async () => {
+test('rows share no object, and bytes keep no batch alive', async () => {
   const [first, second] = await readRows(files.shared)
+  assert.notEqual(first.at, second.at)
   assert.notEqual(first.json, second.json)
   assert.notEqual(first.bytes.buffer, second.bytes.buffer)
   assert.equal(first.bytes.buffer.byteLength, 2)

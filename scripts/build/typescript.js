@@ -38,7 +38,7 @@ export async function bundleScripts(generated = {}) {
  * @param {Record<string, string>} generated
  */
 async function bundle(names, generated) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: names.map((name) => join(sourceFolder, name)),
     // All in one folder, where `new URL('./NAME', import.meta.url)` holds from any chunk.
@@ -49,13 +49,31 @@ async function bundle(names, generated) {
     format: 'esm',
     platform: 'neutral',
     target: 'es2022',
-    packages: 'external',
+    // Libraries are bundled, so that the package has no dependencies. Only the command line has any.
+    external: ['node:*'],
+    metafile: true,
     write: false,
     plugins: [replaceGenerated(generated)],
   }).catch(() => {
     throw new Failure('esbuild failed.')
   })
-  return new Map(outputFiles.map(({ path, text }) => [basename(path), text]))
+  return new Map(
+    outputFiles.map(({ path, text }) => {
+      const name = basename(path)
+      const inputs = Object.keys(metafile.outputs[`dist/${name}`]?.inputs ?? {})
+      return [name, text + listLicences(inputs)]
+    }),
+  )
+}
+
+/**
+ * A comment with the licence of each library among a script's inputs.
+ * @param {string[]} inputs
+ */
+function listLicences(inputs) {
+  const folders = new Set(inputs.flatMap((path) => /.*node_modules\/[^/]+/.exec(path) ?? []))
+  const read = (/** @type {string} */ folder) => readFileSync(join(root, folder, 'license'), 'utf8')
+  return [...folders].map((folder) => `\n/*! ${basename(folder)}\n\n${read(folder)}*/\n`).join('')
 }
 
 /**

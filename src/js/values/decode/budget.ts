@@ -4,6 +4,7 @@
 import { ParquetError } from '../../base/error.js'
 import type { OutputField } from '../fields.js'
 import type { Vector } from '../vectors.js'
+import { MOST_FIXED_KEYS } from './objects.js'
 
 /** Bytes, as measured in Node. Browsers compress pointers, and need about half. */
 export const COST = {
@@ -17,14 +18,18 @@ export const COST = {
   /** A `Uint8Array` and its buffer, without their bytes. */
   bytes: 200,
   map: 184,
-  /** An object whose keys are not known ahead, and each of its properties. */
-  object: 64,
-  property: 64,
+  object: 56,
 }
 
-/** An object with more keys is a hash table, which is at worst a third full. */
-const MOST_FAST_KEYS = 127
-const HASHED_KEY_COST = 72
+/** Of the properties of an object with this many keys, if engines keep it as a hash table. */
+function costOfHashTable(keys: number): number {
+  return 3 * COST.slot * 2 ** Math.ceil(Math.log2(1.5 * keys))
+}
+
+/** Of an object that gets its keys one by one, without their values. */
+export function costOfGrownObject(keys: number): number {
+  return COST.object + (keys > 16 ? costOfHashTable(keys) : 2 * COST.slot * keys)
+}
 
 export class Budget {
   spent = 0
@@ -52,7 +57,7 @@ export function costOfScalar(value: unknown): number {
 
 /** The mean cost of a row or a struct, without what its readers spend. */
 export function costOfObject(fields: OutputField[], vectors: Vector[], hasDates: boolean): number {
-  let bytes = 24 + (fields.length > MOST_FAST_KEYS ? HASHED_KEY_COST * fields.length : 0)
+  let bytes = 3 * COST.slot + (fields.length > MOST_FIXED_KEYS ? costOfHashTable(fields.length) : 0)
   for (const [at, field] of fields.entries())
     bytes += costOfSlot(field, vectors[at] as Vector, hasDates)
   return bytes

@@ -42,11 +42,11 @@ export function parseJson(text: string, context: Context): unknown {
 
 /** By its punctuation, before the parser can fill the heap. */
 function costOfJson(text: string): number {
-  let bytes = COST.string + text.length
+  let bytes = text.length
   for (let at = 0; at < text.length; at++) {
     const character = text[at]
-    if (character === ',') bytes += COST.slot + COST.bigint
-    else if (character === '{' || character === '[') bytes += COST.slot + COST.object
+    if (character === ',' || character === ':') bytes += COST.slot + COST.double
+    else if (character === '{' || character === '[') bytes += COST.object
   }
   return bytes
 }

@@ -8,7 +8,7 @@ type Assembler = (readers: Reader[]) => Reader<Row>
 /** Compiling pays only over many objects. */
 const COMPILE_FROM_OBJECTS = 1000
 /** Engines keep wider objects as hash tables, however they are made. */
-const COMPILE_UP_TO_KEYS = 1000
+export const MOST_FIXED_KEYS = 1000
 
 let mayCompile = true
 
@@ -22,7 +22,7 @@ export function objectAssembler(
   let objects = 0
   return (readers, length) => {
     objects += length
-    if (objects >= COMPILE_FROM_OBJECTS && keys.length <= COMPILE_UP_TO_KEYS) {
+    if (objects >= COMPILE_FROM_OBJECTS && keys.length <= MOST_FIXED_KEYS) {
       compiled ??= assembleByLiteral(keys)
     }
     return (compiled ?? copying)(readers)

@@ -5,7 +5,7 @@ import { quote } from '../../../base/describe.js'
 import { ParquetError } from '../../../base/error.js'
 import { formatDecimal, formatUuid } from '../../format.js'
 import { decodeUtf8 } from '../../utf8.js'
-import { COST, costOfScalar } from '../budget.js'
+import { COST, costOfGrownObject, costOfScalar } from '../budget.js'
 import { type Context, checkDepth } from '../decoder.js'
 import { narrowInteger } from '../numbers.js'
 import { type Row, setOwn } from '../objects.js'
@@ -105,7 +105,7 @@ class ValueParser {
     const offsets = ids + count * idWidth
     const values = offsets + (count + 1) * offsetWidth
     this.#use(ids, values - ids)
-    this.#context.budget.spend(COST.object + COST.property * count)
+    this.#context.budget.spend(costOfGrownObject(count))
     const object: Row = {}
     for (let at = 0; at < count; at++) {
       const key = this.#keys(readUnsigned(this.#bytes, ids + at * idWidth, idWidth))

@@ -7,7 +7,7 @@ import type { DataType } from '../../../base/types.js'
 import type { OutputField } from '../../fields.js'
 import { formatType } from '../../types.js'
 import { isValid, type Vector } from '../../vectors.js'
-import { COST, costOfScalar } from '../budget.js'
+import { COST, costOfGrownObject, costOfScalar } from '../budget.js'
 import { type Context, type Decoder, type Reader, withColumnInErrors } from '../decoder.js'
 import { leafDecoder, viewBytes, withDictionary } from '../leaves.js'
 import { narrowInteger } from '../numbers.js'
@@ -123,14 +123,15 @@ function objectDecoder({ children }: OutputField, context: Context): PartDecoder
       read: decode(vector.children[at] as Vector),
     }))
     return (index, keys) => {
-      context.budget.spend(COST.object)
+      let count = 0
       const object: Row = {}
       for (const { key, read } of readers) {
         const item = read(index, keys)
         if (item === undefined) continue
-        context.budget.spend(COST.property)
         setOwn(object, key, item)
+        count++
       }
+      context.budget.spend(costOfGrownObject(count))
       return object
     }
   }
