@@ -13,7 +13,7 @@ const folder = join(root, 'tests/fixtures/writer-faults')
 const cases = JSON.parse(readFileSync(join(folder, 'cases.json')))
 const { readRows } = await importEntry('marquetry/rows')
 /** Faults that are not handled yet. */
-const PENDING = /^(offset-index|bounds|null-count|column-index|time|decimal|json)/
+const PENDING = /^(offset-index|bounds|null-count|column-index|time|decimal)/
 
 const toRows = (ipc) => tableFromIPC(ipc).toArray()
 

@@ -58,4 +58,5 @@ types = {
     "huge": ["x" * 5_000_000 + "end", None],
 }
 write("types", pa.table(types))
+write("json", pa.table({"x": pa.array(['{"a": [NaN, -Infinity]}'], pa.json_())}))
 write("twins", pa.table([[1], [2], [3]], names=["a", "a", "7"]))

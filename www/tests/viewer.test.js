@@ -67,6 +67,10 @@ describe('the viewer', needsBrowser, () => {
     assert.equal(new URL(page.url()).hash, '')
   })
 
+  test('shows NaN and the infinities inside JSON', async (t) => {
+    assert.deepEqual(await cells(await openLocal(t, 'json'), 1), ['{"a": [NaN, -Infinity]}'])
+  })
+
   test('shows the values of a local file exactly, and a huge one in parts', async (t) => {
     const page = await openLocal(t, 'types', { viewport: { width: 3000, height: 500 } })
     assert.deepEqual(await cells(page, 1), [

@@ -1,4 +1,4 @@
-// Times as the grid shows them: in their zone, with a space for the T, and without a zero fraction.
+// Times as the grid shows them: in their zone, and with a space for the T.
 import { asText, formatTimestamp } from '../../../src/js/values/format-time'
 import { PER_SECOND, type TemporalType } from '../../../src/js/values/units'
 
@@ -6,16 +6,17 @@ const zoneFormats = new Map<string, Intl.DateTimeFormat | undefined>()
 
 export function formatTemporal(count: bigint, type: TemporalType): string {
   if (type.kind === 'duration') return `${count} ${type.unit}`
-  if (type.kind !== 'timestamp') return trimFraction(String(asText(count, type)))
+  if (type.kind !== 'timestamp') return trimZeros(String(asText(count, type)))
   const perSecond = BigInt(PER_SECOND[type.unit])
   const seconds = Number(count / perSecond) - (count % perSecond < 0n ? 1 : 0)
   const [shift, suffix] = type.timezone ? findOffset(type.timezone, seconds) : [0, '']
   const text = formatTimestamp(count + BigInt(shift) * perSecond, type.unit)
-  return trimFraction(text).replace('T', ' ') + suffix
+  return trimZeros(text).replace('T', ' ') + suffix
 }
 
-function trimFraction(text: string): string {
-  return text.replace(/\.0+$/, '')
+/** Drops a zero fraction, and pads a signed year to four digits and not six. */
+function trimZeros(text: string): string {
+  return text.replace(/^([+-])00?(?=\d{4,}-)/, '$1').replace(/\.0+$/, '')
 }
 
 /** A zone that the browser does not know, or a time beyond its tables, is shown in UTC. */
