@@ -1,4 +1,4 @@
-// Small files, each with a fault that some writer has. See writers/writer_faults.py.
+// Small files, each with a fault that some writer has. See tests/fixtures/writer-faults/write.py.
 import assert from 'node:assert/strict'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -12,8 +12,6 @@ import { ALL_WAYS, assertReadsInWays } from './ways.js'
 const folder = join(root, 'tests/fixtures/writer-faults')
 const cases = JSON.parse(readFileSync(join(folder, 'cases.json')))
 const { readRows } = await importEntry('marquetry/rows')
-/** Faults that are not handled yet. */
-const PENDING = /^(offset-index|bounds|null-count|column-index|time|decimal)/
 
 const toRows = (ipc) => tableFromIPC(ipc).toArray()
 
@@ -35,11 +33,13 @@ for (const entry of ['marquetry', 'marquetry/slim', 'marquetry/worker']) {
 
   describe(`writers' faults through ${entry}`, () => {
     for (const [name, { trait, options, range, filter, rows }] of Object.entries(cases)) {
-      test(`${name}: ${trait}`, { todo: PENDING.test(name) }, async () => {
+      test(`${name}: ${trait}`, async () => {
         const [path, arrows] = ['parquet', 'arrows'].map((end) => join(folder, `${name}.${end}`))
         const file = await openParquet(path)
-        const all = toRows(readFileSync(arrows))
+        const all = toRows(new Uint8Array(readFileSync(arrows)))
         if (options) await assertReadsAs(await file.read(options), path, { arrows })
+        // pyarrow's validation refuses these times.
+        else if (name === 'time-outside-day') assert.deepEqual(toRows(await file.read()), all)
         else await assertReadsInWays(file, ALL_WAYS, { path, arrows })
 
         for (const pruning of [true, false]) {
@@ -60,7 +60,7 @@ for (const entry of ['marquetry', 'marquetry/slim', 'marquetry/worker']) {
 }
 
 for (const [name, { objects }] of Object.entries(cases).filter(([, it]) => it.objects)) {
-  test(`${name} as rows`, { todo: PENDING.test(name) }, async () => {
+  test(`${name} as rows`, async () => {
     const rows = await readRows(join(folder, `${name}.parquet`))
     assert.deepEqual(
       rows.map(({ x }) => String(Object.values(x))),
