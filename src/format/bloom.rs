@@ -1,5 +1,10 @@
 //! Split-block Bloom filters. A value sets one bit in each of the eight words of a single block,
 //! so a probe needs only that block.
+//!
+//! The high 32 bits of a value's hash choose the block. The low 32, times each of eight salts,
+//! choose the bit of each word.
+//!
+//! <https://github.com/apache/parquet-format/blob/master/BloomFilter.md>
 
 use crate::error::{Result, ensure};
 use crate::thrift::{Reader, Wire};
@@ -21,6 +26,7 @@ impl BloomFilter {
     /// Reads the header, which lies at `offset` of the file.
     pub fn parse(bytes: &[u8], offset: u64) -> Result<Self> {
         let reader = &mut Reader::new(bytes, 0);
+        // The algorithm, the hash and the compression are unions with one member each.
         let (mut size, mut methods) = (0, [0; 3]);
         let mut id = 0;
         while let Some(wire) = reader.field(&mut id)? {

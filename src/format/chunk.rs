@@ -2,7 +2,7 @@ use super::{Codec, Encoding, PhysicalType, Statistics};
 use crate::error::{Result, ensure, fault};
 use crate::thrift::{Reader, Wire};
 
-/// The place of an index or a Bloom filter. Zero stands for what the footer does not say.
+/// The place of an index or a Bloom filter. A field is zero if the footer leaves it out.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extent {
     pub offset: u64,
@@ -22,14 +22,14 @@ pub struct ColumnChunk<'a> {
     pub codec: Codec,
     /// A bit for each encoding's id. Writers leave some out.
     encodings: u32,
-    /// Of the whole chunk. Each null, empty list and value has one.
+    /// `num_values`, which counts each value, null and empty list.
     pub level_count: u64,
     pub uncompressed_size: u64,
     pub compressed_size: u64,
     data_page_offset: u64,
     dictionary_page_offset: u64,
     pub statistics: Option<Statistics<'a>>,
-    /// How many data pages use the dictionary, and how many do not.
+    /// From `encoding_stats`: how many data pages use the dictionary, and how many do not.
     pub page_counts: Option<(usize, usize)>,
     pub bloom_filter: Extent,
     pub offset_index: Extent,

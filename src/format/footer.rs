@@ -1,3 +1,7 @@
+//! The FileMetaData at the end of a file.
+//!
+//! <https://github.com/apache/parquet-format/blob/master/README.md#metadata>
+
 use super::{ColumnChunk, SchemaElement, Writer};
 use crate::buffer::try_push;
 use crate::error::{Result, corrupt, ensure, over_limit};
@@ -6,6 +10,7 @@ use crate::thrift::{Reader, Wire};
 use alloc::vec::Vec;
 use core::ops::Range;
 
+/// The order in which a column's `min_value` and `max_value` were chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnOrder {
     TypeDefined,
@@ -23,8 +28,8 @@ pub struct RowGroup {
     chunks: Range<usize>,
 }
 
-/// The footer's bytes and an outline of them. Column chunks, which are most of a large footer,
-/// are only stepped over, and parsed when they are needed.
+/// FileMetaData, partly parsed. Column chunks are most of a large footer, so opening only notes
+/// where each starts, and [`Footer::chunk`] parses one when it is needed.
 #[derive(Default)]
 pub struct Footer {
     bytes: Vec<u8>,
@@ -161,7 +166,7 @@ impl Footer {
         self.column_orders.get(column).copied().unwrap_or(ColumnOrder::TypeDefined)
     }
 
-    /// Chunks go with leaves by position, because arrow-rs can leave their paths out.
+    /// Chunks are matched to leaves by position, because arrow-rs can leave their paths out.
     pub fn check_chunk_counts(&self, columns: usize) -> Result<()> {
         let fits = |group: &RowGroup| {
             group.chunks.len() == columns || group.rows == 0 && group.chunks.is_empty()

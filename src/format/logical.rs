@@ -1,4 +1,6 @@
 //! Logical types, and the converted types that came before them.
+//!
+//! <https://github.com/apache/parquet-format/blob/master/LogicalTypes.md>
 
 use super::text;
 use crate::error::Result;

@@ -1,4 +1,7 @@
 //! Parquet's Thrift structures, as far as a reader needs them. Sizes are checked where parsed.
+//!
+//! The numbers that each `read` matches on are the field ids of
+//! <https://github.com/apache/parquet-format/blob/master/src/main/thrift/parquet.thrift>.
 
 mod bloom;
 mod chunk;
@@ -24,7 +27,7 @@ pub use page_index::{BoundaryOrder, ColumnIndex, PageLocation, read_locations};
 pub use statistics::Statistics;
 pub use writer::{Writer, claim};
 
-/// Names and metadata with invalid UTF-8 are mended, so that they cost nobody the file's rows.
+/// A name or metadata as text. Invalid UTF-8 becomes U+FFFD, so that the file can still be read.
 pub fn text(bytes: &[u8]) -> alloc::string::String {
     alloc::string::String::from_utf8_lossy(bytes).into_owned()
 }

@@ -2,12 +2,19 @@
 //!
 //! A struct is read by a loop over [`Reader::field`] that matches on the id *and* the wire type,
 //! so that a known id of the wrong type is skipped like an unknown one.
+//!
+//! For example, `15 04 28 01 78 00` is a struct whose field 1 is the integer 2 and whose field 3 is
+//! the string "x". A field's first byte has the step from the last id in its high four bits and the
+//! type in its low four, integers are zigzag varints, and a zero byte ends the struct.
+//!
+//! <https://github.com/apache/thrift/blob/master/doc/specs/thrift-compact-protocol.md>
 
 mod skip;
 
 use crate::buffer::{Cursor, ENDS_EARLY};
 use crate::error::{Result, corrupt};
 
+/// The type of a field or an element, as it is encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wire {
     True,
