@@ -20,7 +20,7 @@ export default async function test(names) {
   await setUpRust()
   await runParts(
     {
-      rust: () => run('cargo', ['test']),
+      rust: testRust,
       'wasm-node': () => testWasm(['--node']),
       'wasm-browser': testWasmInBrowser,
       package: () => testPackage([]),
@@ -29,6 +29,13 @@ export default async function test(names) {
     },
     names,
   )
+}
+
+/** The crate's default features are those of the full module, and the slim one has `zstd`. */
+async function testRust() {
+  await run('cargo', ['test'])
+  const slim = ['--no-default-features', '--features', 'zstd']
+  await run('cargo', ['test', ...slim, '--test', 'oracle', 'zstandard'])
 }
 
 /**
@@ -43,7 +50,7 @@ async function testWasm(engine, env) {
 
 async function testWasmInBrowser() {
   const env = setUpChromium()
-  if (env) return testWasm(['--headless', '--chrome'], env)
+  if (env) return testWasm(['--headless', '--chrome', '--test', 'portable'], env)
   const reason = 'the browser tests need chromium and chromedriver on PATH'
   if (process.env.CI === 'true') throw new Failure(`CI may skip nothing, and ${reason}.`)
   log(`SKIPPED: ${reason}.`)

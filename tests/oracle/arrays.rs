@@ -131,6 +131,7 @@ fn fixed_values(rng: &mut Rng, data_type: &DataType, len: usize) -> Vec<Vec<u8>>
             Float64 if is_round && rng.u8(..20) > 0 => {
                 i256::from((cents as f64 / 100.0).to_bits() as i64)
             }
+            Time32(TimeUnit::Second) => i256::from(rng.i32(0..86_400)),
             Time32(_) => i256::from(rng.i32(0..86_400_000)),
             Time64(TimeUnit::Microsecond) => i256::from(rng.i64(0..86_400_000_000)),
             Time64(_) => i256::from(rng.i64(0..86_400_000_000_000)),

@@ -10,6 +10,8 @@ use fastrand::Rng;
 use marquetry::internals::plan::DecimalAs;
 use parquet::file::properties::WriterProperties;
 use std::sync::Arc;
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 /// Powers of ten, ties between two floats and their neighbours, and random values of every size.
 fn unscaled_values(rng: &mut Rng, precision: u8, scale: u8) -> Vec<i256> {

@@ -75,6 +75,8 @@ fn random_encoding(rng: &mut Rng, physical: Type) -> Encoding {
 /// Mostly none, since compressing is slow without optimisation.
 fn random_codec(rng: &mut Rng) -> Compression {
     match rng.u8(..16) {
+        // The wasm tests have no compressors.
+        _ if cfg!(target_arch = "wasm32") => Compression::UNCOMPRESSED,
         0 => Compression::SNAPPY,
         1 => Compression::GZIP(Default::default()),
         2 => Compression::BROTLI(Default::default()),

@@ -12,6 +12,8 @@ use fastrand::Rng;
 use marquetry::internals::plan::Dictionaries;
 use parquet::file::properties::WriterProperties;
 use std::sync::Arc;
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 /// Runs a case for each seed. `ROUND_TRIP_SCALE` multiplies their number.
 fn for_each_seed(cases: u64, case: impl Fn(&mut Rng) + std::panic::RefUnwindSafe) {

@@ -41,9 +41,9 @@ fn random_leaf(rng: &mut Rng) -> DataType {
         decimal(Decimal256, 76),
     ];
     let times = [
-        Date32,
+        rng.choice([Date32, Date64, Time32(Second)]).unwrap(),
         if unit == Millisecond { Time32(unit) } else { Time64(unit) },
-        Timestamp(unit, zone.map(Arc::from)),
+        Timestamp(rng.choice([Second, unit, unit]).unwrap(), zone.map(Arc::from)),
         Duration(rng.choice([Second, unit]).unwrap()),
     ];
     let families: [&[DataType]; 7] = [
