@@ -156,3 +156,11 @@ test('meta agrees with pyarrow', async () => {
   for (const line of [/^rows +5,000$/m, /^city .* SNAPPY /m, /^ +2 +1,000 /m, /^origin +ünïcode$/m])
     assert.match(text, line)
 })
+
+test('a string that is not UTF-8 names the flag that replaces its bytes', async () => {
+  const odd = await writeFiles('odd_values')
+  const args = ['cat', odd['invalid-plain'], '-c', 'text,list']
+  assert.match((await attempt(...args)).stderr, /CORRUPT.*--replace-invalid-utf8/)
+  const repaired = await marquetry('cat', odd.repaired, '-c', 'text,list')
+  assert.equal(await marquetry(...args, '--replace-invalid-utf8'), repaired)
+})

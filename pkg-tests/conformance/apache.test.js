@@ -8,7 +8,7 @@ import { corpusFile, listCorpus, needsCorpus } from '../support/corpus.js'
 import { parquetError } from '../support/errors.js'
 import { describeFile } from '../support/oracle.js'
 import { consumerFolder } from '../support/package.js'
-import { describeEntries } from './entries.js'
+import { describeEntries, refusesCodec } from './entries.js'
 import { ALL_WAYS, assertReadsInWays, assertSurvivesReexport } from './ways.js'
 
 const SPARK_MICROSECONDS = [
@@ -41,10 +41,11 @@ function expectationFor(name) {
   return { path, arrows }
 }
 
-describeEntries("Apache's files", needsCorpus, ({ openParquet, readParquet }) => {
+describeEntries("Apache's files", needsCorpus, ({ openParquet, readParquet }, entry) => {
   for (const name of listCorpus('.parquet').filter((name) => name !== TOO_LARGE)) {
     test(name, async () => {
       const file = await openParquet(corpusFile(name))
+      if (await refusesCodec(entry, file)) return
       const isDamaged = name.endsWith('-corrupt-checksum.parquet')
       if (isDamaged) await assert.rejects(file.read(), parquetError('CHECKSUM'))
       const options = isDamaged ? { verifyChecksums: false } : {}
@@ -70,8 +71,11 @@ describeEntries("Apache's files", needsCorpus, ({ openParquet, readParquet }) =>
     }
   })
 
-  test(`${TOO_LARGE}, with two keys of 1 GiB, is LIMIT`, () =>
-    assert.rejects(readParquet(corpusFile(TOO_LARGE)), parquetError('LIMIT', /limits\.\w+Bytes/)))
+  test(`${TOO_LARGE}, with two keys of 1 GiB, is LIMIT`, async () => {
+    const file = await openParquet(corpusFile(TOO_LARGE))
+    if (await refusesCodec(entry, file)) return
+    await assert.rejects(file.read(), parquetError('LIMIT', /limits\.\w+Bytes/))
+  })
 
   for (const name of listCorpus('.parquet.encrypted')) {
     test(`${name} is ENCRYPTED`, () =>

@@ -1,14 +1,25 @@
+import assert from 'node:assert/strict'
 import { describe } from 'node:test'
+import { parquetError } from '../support/errors.js'
 import { importEntry } from '../support/package.js'
 
-/** The entries that must read every file in this folder's tests. */
-const NAMES = ['marquetry', 'marquetry/worker']
+/** The entries that must read every file in this folder's tests, given its codecs. */
+const NAMES = ['marquetry', 'marquetry/slim', 'marquetry/worker']
 
 const entries = await Promise.all(NAMES.map(async (name) => [name, await importEntry(name)]))
 
-/** Calls `define` with the exports of each entry, inside a suite of its own. */
+/** Calls `define` with the exports and the name of each entry, inside a suite of its own. */
 export function describeEntries(title, options, define) {
   for (const [name, entry] of entries) {
-    describe(`${title} through ${name}`, options, () => define(entry))
+    describe(`${title} through ${name}`, options, () => define(entry, name))
   }
+}
+
+/** Whether the file has a codec that the entry leaves out. If so, its read must say that. */
+export async function refusesCodec(entryName, file) {
+  const chunks = file.metadata.rowGroups.flatMap((_, index) => file.columnChunks(index))
+  const hasLargeCodec = chunks.some(({ codec }) => codec === 'GZIP' || codec === 'BROTLI')
+  if (entryName !== 'marquetry/slim' || !hasLargeCodec) return false
+  await assert.rejects(file.read(), parquetError('UNSUPPORTED', /slim/))
+  return true
 }

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { quirk, quirksFolder, writeFiles } from '../support/files.js'
-import { describeEntries } from './entries.js'
+import { describeEntries, refusesCodec } from './entries.js'
 import { ALL_WAYS, assertReadsInWays, assertSurvivesReexport } from './ways.js'
 
 const cases = JSON.parse(readFileSync(join(quirksFolder, 'cases.json')))
@@ -18,11 +18,12 @@ test('cases.json lists every quirk', () => {
   assert.deepEqual(listed.sort(), files.sort())
 })
 
-describeEntries('quirks', {}, ({ openParquet }) => {
+describeEntries('quirks', {}, ({ openParquet }, entry) => {
   for (const [name, { trait }] of Object.entries(cases)) {
     test(`${name}: ${trait}`, async () => {
       const expected = { path: quirk(name), arrows: arrowsBeside(quirk(name)) }
       const file = await openParquet(expected.path)
+      if (await refusesCodec(entry, file)) return
       await assertReadsInWays(file, ALL_WAYS, expected)
       await assertSurvivesReexport(file, expected)
     })
@@ -32,7 +33,9 @@ describeEntries('quirks', {}, ({ openParquet }) => {
     if (name.startsWith('refused-')) continue
     test(name, async () => {
       const arrows = existsSync(arrowsBeside(path)) ? arrowsBeside(path) : undefined
-      await assertReadsInWays(await openParquet(path), ALL_WAYS, { path, arrows })
+      const file = await openParquet(path)
+      if (await refusesCodec(entry, file)) return
+      await assertReadsInWays(file, ALL_WAYS, { path, arrows })
     })
   }
 })

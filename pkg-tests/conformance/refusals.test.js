@@ -108,6 +108,13 @@ describeEntries('refusals', {}, ({ openParquet, readParquet }) => {
       await assertReadsAs(await read(enough), path)
       await assertReadsAs(await read(Number.POSITIVE_INFINITY), path)
     })
+
+    test(`limits.${name} gives the size found and the limit`, async () => {
+      const { message } = await readParquet(path, { limits: { [name]: tooLow } }).catch((e) => e)
+      const [found, limit] = /(\d+) \D+ the limit is (\d+)/.exec(message).slice(1).map(Number)
+      assert.equal(limit, tooLow)
+      assert.ok(tooLow < found && found <= enough, message)
+    })
   }
 
   test('batches() reads what is too large for read()', async () => {
@@ -123,6 +130,7 @@ describeEntries('refusals', {}, ({ openParquet, readParquet }) => {
     await assertReadsAs(joinBatches(batches), large)
     const longRows = await openParquet(basics['long-strings'], { limits })
     await assert.rejects(longRows.batches().next(), parquetError('LIMIT', /limits\.outputBytes/))
+    await assert.rejects(longRows.batches().next(), /\d{5,} bytes, and the limit is 90000\./)
   })
 
   test('a message holds no control characters from the file or the caller', () =>

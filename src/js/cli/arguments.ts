@@ -13,6 +13,7 @@ export interface Selection {
   filter: string | undefined
   offset: number | undefined
   limit: number | undefined
+  replacesInvalidUtf8: boolean
 }
 
 export interface Request {
@@ -32,6 +33,7 @@ const OPTIONS = {
   filter: { type: 'string', multiple: true },
   offset: { type: 'string' },
   limit: { type: 'string', short: 'n' },
+  'replace-invalid-utf8': { type: 'boolean' },
   format: { type: 'string' },
   'no-formula-guard': { type: 'boolean' },
   json: { type: 'boolean' },
@@ -42,7 +44,7 @@ const OPTIONS = {
 } as const
 
 const OPENING = ['timeout', 'no-check-version']
-const SELECTING = ['columns', 'filter', 'offset', 'limit']
+const SELECTING = ['columns', 'filter', 'offset', 'limit', 'replace-invalid-utf8']
 const WRITING = [...SELECTING, 'format', 'no-formula-guard']
 const COMMANDS = {
   schema: { operands: ['FILE'], options: ['json'] },
@@ -85,6 +87,7 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
       filter: values.filter?.[0],
       offset: parseCount('--offset', values.offset),
       limit: parseCount('--limit', values.limit) ?? (command === 'head' ? HEAD_ROWS : undefined),
+      replacesInvalidUtf8: values['replace-invalid-utf8'] ?? false,
     },
     format: chooseFormat(command, values.format, output),
     guardsFormulas: !values['no-formula-guard'],

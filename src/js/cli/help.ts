@@ -16,6 +16,8 @@ Options of head, cat and convert:
                            $eq $ne $lt $lte $gt $gte $in $nin $and $or $nor $not
       --offset N           Skip N rows, counted after the filter
   -n, --limit N            Stop after N rows
+      --replace-invalid-utf8
+                           Write U+FFFD for bytes of strings that are not UTF-8
 
 Options of cat and convert:
       --format FORMAT      jsonl or csv; for convert also arrow, an IPC stream

@@ -34,10 +34,16 @@ function report(error: unknown): number {
     complain(`${escapeControls(error.message)}\nSee marquetry --help.`)
     return EXIT.usage
   }
-  if (error instanceof ParquetError) complain(`${error.code}: ${escapeControls(error.message)}`)
+  if (error instanceof ParquetError)
+    complain(`${error.code}: ${escapeControls(withFlags(error.message))}`)
   else if (error instanceof Failure) complain(escapeControls(error.message))
   else complain(escapeControlsInLines(String((error as Partial<Error>)?.stack ?? error)))
   return EXIT.failure
+}
+
+/** A remedy names an option of the library, which here is a flag. */
+function withFlags(message: string): string {
+  return message.replace("invalidUtf8: 'replace'", '--replace-invalid-utf8')
 }
 
 function complain(lines: string): void {

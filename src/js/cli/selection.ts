@@ -11,5 +11,6 @@ export function toReadOptions(selection: Selection, schema: SchemaField[]): Read
     filter: filter === undefined ? undefined : parseFilter(filter, schema),
     offset,
     limit,
+    invalidUtf8: selection.replacesInvalidUtf8 ? 'replace' : 'error',
   }
 }

@@ -41,6 +41,7 @@ export async function* scanColumns(
     decimalAsFloat: options.decimal === 'float64',
     int64AsFloat: options.int64 === 'float64',
     binaryAsString: options.binaryAsString ?? false,
+    replacesInvalidUtf8: options.invalidUtf8 === 'replace',
     depth,
     budget,
   }

@@ -100,7 +100,7 @@ export class Collector implements Sink {
     if (this.#length() <= this.#limit) return
     throw new ParquetError(
       'LIMIT',
-      `The result is larger than the limit of ${this.#limit} bytes. Use batches() or stream(), select fewer columns, or raise limits.outputBytes.`,
+      `The result has at least ${this.#length()} bytes, and the limit is ${this.#limit}. Use batches() or stream(), select fewer columns, or raise limits.outputBytes.`,
     )
   }
 

@@ -25,6 +25,7 @@ export interface Context extends Forms {
   decimalAsFloat: boolean
   int64AsFloat: boolean
   binaryAsString: boolean
+  replacesInvalidUtf8: boolean
   /** The most levels of nesting in a Variant or a geometry. */
   depth: number
   budget: Budget
@@ -49,6 +50,6 @@ export function checkDepth(depth: number, context: Context): void {
   if (depth <= context.depth) return
   throw new ParquetError(
     'LIMIT',
-    `A value is nested more than ${context.depth} levels deep. Raise limits.depth.`,
+    `A value nests at least ${depth} levels deep, and the limit is ${context.depth}. Raise limits.depth.`,
   )
 }

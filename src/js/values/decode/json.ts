@@ -79,6 +79,6 @@ function parseNumber(token: string, context: Context): number | bigint {
   if (token.length <= LONGEST_INTEGER) return narrowInteger(BigInt(token), context)
   throw new ParquetError(
     'LIMIT',
-    `A JSON integer has more than ${LONGEST_INTEGER} digits. Read its text with readParquet().`,
+    `A JSON integer has ${token.length} digits, and the limit is ${LONGEST_INTEGER}. Read its text with readParquet().`,
   )
 }

@@ -43,7 +43,7 @@ function valueDecoder(field: OutputField, context: Context): Decoder {
       return numberDecoder(type)
     case 'utf8':
       return (vector) => {
-        const readText = readStrings(vector, context.budget)
+        const readText = readStrings(vector, context)
         if (field.extension !== 'json' || context.json === 'text') return readText
         return withColumnInErrors(field, (index) => parseJson(readText(index), context))
       }
@@ -68,7 +68,7 @@ function valueDecoder(field: OutputField, context: Context): Decoder {
 function binaryDecoder(field: OutputField, context: Context): Decoder {
   const isWkb = field.extension === 'wkb'
   if (context.binaryAsString && !isWkb && field.logicalType === undefined) {
-    return (vector) => withColumnInErrors(field, readStrings(vector, context.budget))
+    return (vector) => withColumnInErrors(field, readStrings(vector, context))
   }
   return (vector) => {
     const readBytes = viewBytes(vector)

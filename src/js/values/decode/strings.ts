@@ -1,8 +1,8 @@
 import { ParquetError } from '../../base/error.js'
 import { decodeUtf8 } from '../utf8.js'
 import type { Vector } from '../vectors.js'
-import { type Budget, COST } from './budget.js'
-import type { Reader } from './decoder.js'
+import { COST } from './budget.js'
+import type { Context, Reader } from './decoder.js'
 
 /** A call of the decoder costs more than a short string does, so neighbours share one. */
 const BLOCK_STRINGS = 32
@@ -10,12 +10,15 @@ const BLOCK_STRINGS = 32
 const BLOCK_BYTES = 2048
 
 /** Decodes each string once, and only when it or a neighbour is first asked for. */
-export function readStrings({ length, offsets, data }: Vector, budget: Budget): Reader<string> {
+export function readStrings(
+  { length, offsets, data }: Vector,
+  { budget, replacesInvalidUtf8 }: Context,
+): Reader<string> {
   const strings = new Array<string | undefined>(length)
   const isBlockTried = new Uint8Array(Math.ceil(length / BLOCK_STRINGS))
 
-  const decodeRange = (first: number, end: number): string | undefined =>
-    decodeUtf8(data.subarray(offsets[first], offsets[end]))
+  const decodeRange = (first: number, end: number, replaces = false): string | undefined =>
+    decodeUtf8(data.subarray(offsets[first], offsets[end]), replaces)
 
   const decodeAsciiBlock = (block: number): void => {
     const first = block * BLOCK_STRINGS
@@ -31,9 +34,12 @@ export function readStrings({ length, offsets, data }: Vector, budget: Budget): 
   }
 
   const decodeOne = (index: number): string => {
-    const text = decodeRange(index, index + 1)
+    const text = decodeRange(index, index + 1, replacesInvalidUtf8)
     if (text === undefined) {
-      throw new ParquetError('OUT_OF_RANGE', 'A value is not UTF-8. Leave out binaryAsString.')
+      throw new ParquetError(
+        'OUT_OF_RANGE',
+        "A value is not UTF-8. Leave out binaryAsString, or read with invalidUtf8: 'replace'.",
+      )
     }
     const isAscii = text.length === (offsets[index + 1] as number) - (offsets[index] as number)
     budget.spend(COST.string + (isAscii ? 1 : 2) * text.length)

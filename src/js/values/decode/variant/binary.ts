@@ -79,7 +79,7 @@ class ValueParser {
       case BASIC.primitive:
         return this.#pay(this.#primitive(header, start + 1))
       case BASIC.shortString:
-        return this.#pay(decodeText(this.#view(start + 1, header)))
+        return this.#pay(decodeText(this.#view(start + 1, header), this.#context))
       case BASIC.object:
         return this.#object(header, start + 1, depth)
       default:
@@ -173,7 +173,7 @@ class ValueParser {
       case 15:
         return this.#view(start + 4, this.#unsigned(start, 4)).slice()
       case 16:
-        return decodeText(this.#view(start + 4, this.#unsigned(start, 4)))
+        return decodeText(this.#view(start + 4, this.#unsigned(start, 4)), this.#context)
       case 17:
         return time(this.#int64(start), { kind: 'time', bitWidth: 64, unit: 'us' })
       case 18:
@@ -241,8 +241,8 @@ function readUnsigned(bytes: Uint8Array, start: number, size: number): number {
   return value
 }
 
-function decodeText(bytes: Uint8Array): string {
-  const text = decodeUtf8(bytes)
+function decodeText(bytes: Uint8Array, context?: Context): string {
+  const text = decodeUtf8(bytes, context?.replacesInvalidUtf8)
   if (text === undefined) throw invalidVariant('a string is not UTF-8')
   return text
 }
