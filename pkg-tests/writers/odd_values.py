@@ -1,4 +1,4 @@
-"""Strings that are not UTF-8, very wide decimals and large dictionaries. usage: odd_values.py OUT_DIR"""
+"""Invalid UTF-8, very wide decimals and large dictionaries. usage: odd_values.py OUT_DIR"""
 
 import json
 import random
