@@ -25,6 +25,14 @@ export function randomFilter(random, columns) {
   return filter(random.pick([0, 0, 1, 1, 2]))
 }
 
+/** A long `$or` or `$nor` of clauses on a few columns, such as a list of composite keys. */
+export function randomClauses(random, columns) {
+  const paths = times(3, () => random.pick(Object.keys(columns)))
+  const entry = (path) => [path, randomCondition(random, columns[path])]
+  const clause = () => Object.fromEntries(paths.slice(random.below(8) === 0 ? 1 : 0).map(entry))
+  return { [random.pick(['$or', '$nor'])]: times(8 + random.below(8), clause) }
+}
+
 function randomCondition(random, column) {
   if (column.kind === 'struct' || random.below(12) === 0)
     return random.pick([null, { $eq: null }, { $ne: null }, { $not: { $eq: null } }])

@@ -75,9 +75,7 @@ for (const [name, path] of files.filter(([name]) => /^flat.*\.(?!late-rows$)/.te
     for (const source of [readFileSync(path), slowSource(path)]) {
       for (let x = 0; x < 30; x++) {
         const file = await openParquet(source)
-        const read = () => file.read({ filter: { x } })
-        const ipc = await read().catch((error) => isFalseIndex(error) && read())
-        assert.deepEqual(toRows(ipc), [{ x }])
+        assert.deepEqual(toRows(await file.read({ filter: { x } })), [{ x }])
       }
     }
   })

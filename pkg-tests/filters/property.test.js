@@ -10,7 +10,7 @@ import { writeFiles } from '../support/files.js'
 import { assertReadsAs, describeFile } from '../support/oracle.js'
 import { collect, joinBatches } from '../support/outputs.js'
 import { slowSource } from '../support/sources.js'
-import { randomFilter, times } from './generate.js'
+import { randomClauses, randomFilter, times } from './generate.js'
 import { findRows, loadColumns } from './naive.js'
 
 const CASES = Number(process.env.FILTER_CASES ?? 100)
@@ -64,6 +64,7 @@ describeEntries('random reads', {}, ({ openParquet }) => {
       for (let seed = 0; seed < CASES; seed++) {
         const random = new Random(`${name} ${seed}`)
         const options = randomOptions(random, columns, names)
+        if (seed % 10 === 9) options.filter = randomClauses(random, columns)
         const found = findRows(columns, options.filter ?? {})
         const matches = found.filter((row) => options.rowGroups?.includes(groupOf[row]) ?? true)
         if (found.length > 0 && found.length < groupOf.length) selective++

@@ -1,5 +1,5 @@
 use crate::error::{OUT_OF_MEMORY, Result};
-use crate::kernel::bits::{deposit, low_bits, select};
+use crate::kernel::bits::{deposit, extract, low_bits, select};
 use crate::limits::{MAX_COUNT, buffer_too_large};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -12,11 +12,20 @@ pub struct Bitmap {
 }
 
 impl Bitmap {
+    pub fn filled(bit: bool, len: usize) -> Result<Self> {
+        let mut bits = Self::default();
+        bits.push_run(bit, len).map(|()| bits)
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Result<Self> {
+        let mut bits = Self::default();
+        bits.push_range(self, range).map(|()| bits)
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
 
-    #[allow(dead_code, reason = "clippy asks for it beside `len`")]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -127,6 +136,28 @@ impl Bitmap {
             }
         }
         None
+    }
+
+    /// Clears the set bits whose rank among them is outside `ranks`.
+    pub fn keep_ones(&mut self, ranks: Range<usize>) -> Result<()> {
+        if ranks.len() < self.count_ones() {
+            let start = self.find_one(0, ranks.start).unwrap_or(self.len);
+            let end = self.find_one(start, ranks.len()).unwrap_or(self.len);
+            let mut kept = Self::filled(false, start)?;
+            kept.push_range(self, start..end)?;
+            kept.push_run(false, self.len - end)?;
+            *self = kept;
+        }
+        Ok(())
+    }
+
+    /// The bits that `mask` picks, moved together.
+    pub fn extract(&self, mask: &Self) -> Result<Self> {
+        let mut picked = Self::default();
+        for (&word, &mask) in self.words.iter().zip(&mask.words) {
+            picked.push_word(extract(word, mask), mask.count_ones() as usize)?;
+        }
+        Ok(picked)
     }
 
     /// These bits moved apart to the set bits of `mask`, with zeros between.

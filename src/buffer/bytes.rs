@@ -16,8 +16,8 @@ const MAX_LEN: usize = MAX_COUNT - 2 * PADDING;
 #[derive(Default)]
 pub struct Buffer {
     words: Vec<u64>,
-    /// The first word in use, which starts a cache line. An allocation that was itself so aligned
-    /// could not grow in place.
+    /// The first word in use, which starts a cache line. Asking the allocator for that
+    /// alignment instead would make every growth a copy.
     start: usize,
     len: usize,
 }
@@ -28,7 +28,7 @@ impl Buffer {
         Self { words: alloc::vec![0; LEN.div_ceil(8)], start: 0, len: LEN }
     }
 
-    /// At least `count` bytes after the end, and the padding. [`Self::set_len`] takes them in.
+    /// At least `count` bytes after the end, and the padding. [`Self::set_len`] then adds them.
     #[inline]
     pub fn room(&mut self, count: usize) -> Result<&mut [u8]> {
         if count > MAX_LEN.saturating_sub(self.len) {
@@ -46,7 +46,8 @@ impl Buffer {
     fn allocate(&mut self, words: usize) -> Result<()> {
         let missing = words - self.words.len();
         if self.len == 0 && words > self.words.capacity() {
-            // There is nothing to copy, and page buffers, which start so, seldom grow again.
+            // With nothing to copy, free the old memory first. This is usually a page buffer, which
+            // seldom grows again, so it gets an eighth to spare and not twice the size.
             self.words = Vec::new();
             self.words.try_reserve_exact(words + words / 8).map_err(|_| OUT_OF_MEMORY)?;
         } else if self.words.try_reserve(missing).is_err() {
@@ -61,7 +62,7 @@ impl Buffer {
         Ok(())
     }
 
-    /// Shortens the buffer, or takes in bytes from [`Self::room`].
+    /// Shortens the buffer, or adds bytes that were written to [`Self::room`].
     #[inline]
     pub fn set_len(&mut self, len: usize) {
         debug_assert!(len <= self.padded().len());

@@ -1,4 +1,5 @@
-//! Containers that grow fallibly, and a cursor over bytes.
+//! Containers that grow fallibly, and a cursor over bytes. Their layouts are Arrow's.
+//! <https://arrow.apache.org/docs/format/Columnar.html>
 
 mod bitmap;
 mod bytes;

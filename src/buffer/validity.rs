@@ -1,6 +1,7 @@
 use super::Bitmap;
 use crate::error::Result;
 use crate::kernel::bits::{load_word, low_bits};
+use core::ops::Range;
 
 /// Which slots hold a value. Until the first null this is only a count: that is the dense path.
 #[derive(Default)]
@@ -82,6 +83,23 @@ impl Validity {
         Ok(())
     }
 
+    pub fn push_range(&mut self, other: &Self, slots: Range<usize>) -> Result<()> {
+        let Some(bits) = other.bits() else { return self.push_run(true, slots.len()) };
+        slots.clone().step_by(64).try_for_each(|start| {
+            let count = (slots.end - start).min(64);
+            self.push_word(bits.word_at(start) & low_bits(count), count)
+        })
+    }
+
+    /// Keeps the slots whose bit is set.
+    pub fn retain(&mut self, keep: &Bitmap) -> Result<()> {
+        match self.bits() {
+            Some(bits) => *self = Self::from_bits(bits.extract(keep)?),
+            None => self.len = keep.count_ones(),
+        }
+        Ok(())
+    }
+
     /// Counts new slots, and says whether their bits are needed. The first null back-fills.
     #[inline]
     fn count(&mut self, slots: usize, nulls: usize) -> Result<bool> {
@@ -98,9 +116,7 @@ impl Validity {
         let mut rest = Self { len: self.len - len, ..Self::default() };
         self.len = len;
         if self.null_count > 0 {
-            let mut bits = Bitmap::default();
-            bits.push_range(&self.bits, len..len + rest.len)?;
-            rest = Self::from_bits(bits);
+            rest = Self::from_bits(self.bits.slice(len..len + rest.len)?);
             self.bits.truncate(len);
             *self = Self::from_bits(core::mem::take(&mut self.bits));
         }

@@ -116,7 +116,7 @@ impl Values {
         })
     }
 
-    /// Takes in the first `count` values of the last sink.
+    /// Adds the first `count` values that were written to the last sink.
     #[inline]
     pub fn commit(&mut self, count: usize) {
         self.truncate(self.len + count);
@@ -141,6 +141,26 @@ impl Values {
             }
         }
         self.len += other.len - first;
+        Ok(())
+    }
+
+    /// Appends the values of `other` that `indices` name.
+    pub fn gather(&mut self, other: &Self, indices: &[u32]) -> Result<()> {
+        if let Layout::Fixed(width) = self.layout {
+            kernel::gather::gather_fixed(&other.data, width, indices, self.grow(indices.len())?);
+            return Ok(());
+        }
+        let offsets = other.offsets();
+        let length = |index: usize| (offsets[index + 1] - offsets[index]) as usize;
+        let bytes =
+            indices.iter().fold(0usize, |sum, &index| sum.saturating_add(length(index as usize)));
+        kernel::gather_strings(
+            offsets,
+            other.data.padded(),
+            indices,
+            self.sink(indices.len(), bytes)?,
+        );
+        self.commit(indices.len());
         Ok(())
     }
 

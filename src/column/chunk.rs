@@ -8,7 +8,7 @@
 use super::known_pages::{ChunkPages, PageStart};
 use super::open_page::OpenPage;
 use super::{FALSE_OFFSET_INDEX, OffsetIndex, text};
-use crate::buffer::try_push;
+use crate::buffer::{Values, try_push};
 use crate::encoding::Dictionary;
 use crate::error::{Error, Result, ensure};
 use crate::format::{Codec, LevelLayout, PageHeader, PageKind};
@@ -77,7 +77,8 @@ pub struct ChunkCursor {
     pub pages: Pages,
     plan: ChunkPlan,
     progress: Progress,
-    pub dictionary: Dictionary,
+    /// Shared with the rows that a filter has cached.
+    pub dictionary: Rc<Dictionary>,
     pub has_dictionary: bool,
     /// Counts the dictionaries loaded, so that a user can tell a new one.
     pub dictionary_number: usize,
@@ -90,7 +91,7 @@ impl ChunkCursor {
             pages: Pages::default(),
             plan: ChunkPlan::default(),
             progress: Progress::default(),
-            dictionary: Dictionary::new(leaf.layout),
+            dictionary: Rc::new(Dictionary::new(leaf.layout)),
             has_dictionary: false,
             dictionary_number: 0,
             leaf,
@@ -336,15 +337,35 @@ impl ChunkCursor {
         ensure!(!self.has_dictionary, "A column chunk has two dictionary pages.");
         let offset = self.pages.header_position();
         let bytes = self.pages.load_dictionary(header, context)?;
-        self.dictionary.load(self.leaf.physical, header.encoding, bytes, header.count)?;
-        if let Some(error) = self.not_text
-            && !text::is_utf8(self.dictionary.entries(), 0)
-        {
-            return Err(error.into());
+        if Rc::strong_count(&self.dictionary) > 1 {
+            self.dictionary = Rc::new(Dictionary::new(self.leaf.layout));
         }
+        if let Some(dictionary) = Rc::get_mut(&mut self.dictionary) {
+            dictionary.load(self.leaf.physical, header.encoding, bytes, header.count)?;
+        }
+        self.accept_dictionary()?;
         self.progress.dictionary_page = offset..offset + header.page_size();
+        Ok(())
+    }
+
+    /// Takes the dictionary that another cursor has loaded from the same chunk.
+    pub fn share_dictionary(&mut self, dictionary: &Rc<Dictionary>) -> Result<()> {
+        if Rc::ptr_eq(&self.dictionary, dictionary) {
+            return Ok(());
+        }
+        self.dictionary = dictionary.clone();
+        self.accept_dictionary()
+    }
+
+    fn accept_dictionary(&mut self) -> Result<()> {
+        self.check_text(self.dictionary.entries(), 0)?;
         self.has_dictionary = true;
         self.dictionary_number += 1;
         Ok(())
+    }
+
+    /// Fails if the values must be UTF-8, and one from number `first` on is not.
+    pub fn check_text(&self, values: &Values, first: usize) -> Result<()> {
+        self.not_text.filter(|_| !text::is_utf8(values, first)).map_or(Ok(()), Err)
     }
 }

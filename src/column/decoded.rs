@@ -2,9 +2,11 @@
 
 use super::indexed::Indexed;
 use super::layers::Layers;
-use crate::buffer::{Layout, Values};
+use crate::buffer::{Bitmap, Layout, Values};
+use crate::encoding::Dictionary;
 use crate::error::Result;
 use crate::schema::Field;
+use core::ops::Range;
 
 /// The leaf's values that are not null, back to back.
 pub enum Content {
@@ -38,6 +40,14 @@ impl Decoded {
         self.layers.rows()
     }
 
+    /// The values, but for those that only index the chunk's dictionary.
+    pub fn own_values(&self) -> &Values {
+        match &self.content {
+            Content::Values(values) => values,
+            Content::Indexed(indexed) => indexed.own_entries(),
+        }
+    }
+
     /// The values or the indices.
     fn dense_mut(&mut self) -> &mut Values {
         match &mut self.content {
@@ -59,6 +69,36 @@ impl Decoded {
         };
         let slots = self.layers.closed_slots().saturating_mul(self.slot_bytes);
         slots.saturating_add(beyond_slots).saturating_add(self.layers.byte_size())
+    }
+
+    /// Keeps the rows whose bit is set.
+    pub fn retain(&mut self, rows: &Bitmap) -> Result<()> {
+        let values = self.layers.retain(rows)?;
+        self.dense_mut().retain_last(&values);
+        Ok(())
+    }
+
+    /// Appends some rows of the same column, whose values start at number `first_value` and are
+    /// indexed. Returns how many values they have.
+    pub fn append(
+        &mut self,
+        source: &Self,
+        rows: Range<usize>,
+        first_value: usize,
+        chunk: &Dictionary,
+    ) -> Result<usize> {
+        let count = self.layers.append(&source.layers, rows)?;
+        if let Content::Indexed(from) = &source.content {
+            let indices = &from.indices.data().typed()[first_value..][..count];
+            match &mut self.content {
+                Content::Indexed(indexed) => indexed.append(from, indices, chunk)?,
+                Content::Values(values) if from.has_own_entries() => {
+                    values.gather(from.own_entries(), indices)?
+                }
+                Content::Values(values) => chunk.gather(indices, values)?,
+            }
+        }
+        Ok(count)
     }
 
     /// Keeps the first `rows` rows, and returns any others.

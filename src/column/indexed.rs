@@ -27,6 +27,11 @@ impl Indexed {
         !self.own.is_empty()
     }
 
+    /// Whether the values are just its own entries, in their order.
+    pub fn is_identity(&self) -> bool {
+        !self.includes_chunk && !self.own.is_empty() && self.own.len() == self.indices.len()
+    }
+
     pub fn own_entries(&self) -> &Values {
         &self.own
     }
@@ -65,12 +70,37 @@ impl Indexed {
             }
             return Ok(self.own.len());
         }
+        self.push_own(source.dictionary, |own| decoder.read(source, count, keep, own))
+    }
+
+    /// Appends the values that some of the indices of `from` name. Both are of one column chunk.
+    pub fn append(&mut self, from: &Self, indices: &[u32], chunk: &Dictionary) -> Result<()> {
+        let has_chunk = |it: &Self| it.own.is_empty() || it.includes_chunk;
+        let chunk_entries = if has_chunk(from) { chunk.entries().len() } else { 0 };
+        let is_of_chunk = |index: u32| (index as usize) < chunk_entries;
+        let is_uniform = from.own.is_empty() || chunk_entries == 0;
+        for run in indices.chunk_by(|&a, &b| is_uniform || is_of_chunk(a) == is_of_chunk(b)) {
+            if is_of_chunk(run[0]) && has_chunk(self) {
+                self.indices.grow(run.len())?.copy_from_slice(bytemuck::cast_slice(run));
+            } else {
+                self.push_own(chunk, |own| own.gather(from.entries(chunk), run))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the values that `push` appends as entries, and returns the number of the first.
+    fn push_own(
+        &mut self,
+        chunk: &Dictionary,
+        push: impl FnOnce(&mut Values) -> Result<()>,
+    ) -> Result<usize> {
         if self.own.is_empty() && !self.indices.is_empty() {
-            self.own.extend(source.dictionary.entries(), 0)?;
+            self.own.extend(chunk.entries(), 0)?;
             self.includes_chunk = true;
         }
         let first = self.own.len();
-        decoder.read(source, count, keep, &mut self.own)?;
+        push(&mut self.own)?;
         let out = cast_slice_mut::<u8, u32>(self.indices.grow(self.own.len() - first)?);
         for (slot, index) in out.iter_mut().zip(first as u32..) {
             *slot = index;

@@ -28,6 +28,7 @@ use crate::kernel::{
 use crate::limits::batch_too_large;
 use crate::schema::{Field, Kind};
 use alloc::vec::Vec;
+use core::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shape {
@@ -159,6 +160,49 @@ impl Layers {
         Ok(())
     }
 
+    /// Keeps the rows whose bit is set. Returns a bit for each value, set if that is kept.
+    pub fn retain(&mut self, rows: &Bitmap) -> Result<Bitmap> {
+        let (mut slots, mut values) = (rows.slice(0..rows.len())?, None);
+        for depth in 0..self.0.len() {
+            let children = self.0.get(depth + 1).map(|child| child.validity.len());
+            let layer = &mut self.0[depth];
+            if let (None, Some(valid)) = (children, layer.validity.bits()) {
+                values = Some(slots.extract(valid)?);
+            }
+            layer.validity.retain(&slots)?;
+            if layer.shape != Shape::Single {
+                slots = layer.retain_lists(&slots, children.unwrap_or(0))?;
+            }
+        }
+        Ok(values.unwrap_or(slots))
+    }
+
+    /// Appends some rows of layers of the same shape, and returns how many values they have.
+    pub fn append(&mut self, source: &Self, rows: Range<usize>) -> Result<usize> {
+        let (mut slots, values_before) = (rows, self.leaf().valid_count());
+        for (depth, from) in source.0.iter().enumerate() {
+            let next_child = self.0.get(depth + 1).map_or(0, |child| child.validity.len());
+            let layer = &mut self.0[depth];
+            layer.validity.push_range(&from.validity, slots.clone())?;
+            if layer.shape != Shape::Single {
+                let elements =
+                    source.first_child(depth, slots.start)..source.first_child(depth, slots.end);
+                let starts = &from.offsets.typed::<u32>()[slots];
+                for (to, start) in layer.offsets.grow::<u32>(starts.len())?.iter_mut().zip(starts) {
+                    *to = start - elements.start as u32 + next_child as u32;
+                }
+                slots = elements;
+            }
+        }
+        Ok(self.leaf().valid_count() - values_before)
+    }
+
+    /// Where a list starts in the next layer. The slot after the last gives the end of that layer.
+    fn first_child(&self, depth: usize, slot: usize) -> usize {
+        let start = self.0[depth].offsets.typed::<u32>().get(slot);
+        start.map_or(self.0[depth + 1].validity.len(), |&start| start as usize)
+    }
+
     /// Keeps the first `rows` rows. Returns the rest, and how many values the kept rows have.
     pub fn split_off(&mut self, rows: usize) -> Result<(Self, usize)> {
         let mut rest = Vec::new();
@@ -205,6 +249,23 @@ impl Layers {
 }
 
 impl Layer {
+    /// Keeps the offsets of the lists whose bit is set, and returns a bit for each of `children`.
+    fn retain_lists(&mut self, keep: &Bitmap, children: usize) -> Result<Bitmap> {
+        let (starts, mut elements) = (self.offsets.typed_mut::<u32>(), Bitmap::default());
+        let (mut kept, mut next_child) = (0, 0);
+        for slot in 0..starts.len() {
+            let len = starts.get(slot + 1).map_or(children as u32, |&end| end) - starts[slot];
+            let is_kept = keep.word_at(slot) & 1 == 1;
+            elements.push_run(is_kept, len as usize)?;
+            if is_kept {
+                starts[kept] = next_child;
+                (kept, next_child) = (kept + 1, next_child + len);
+            }
+        }
+        self.offsets.set_len(kept * size_of::<u32>());
+        Ok(elements)
+    }
+
     fn push_validity(&mut self, slots: &[u64], defined: &Mask) -> Result<()> {
         let count = |word: &u64| word.count_ones() as usize;
         if slots.iter().zip(defined).fold(0, |nulls, (slots, defined)| nulls | slots & !defined)

@@ -7,6 +7,7 @@
 //! [`ColumnReader`] appends levels to layers, and values densely in their physical form.
 //! [`Column`] then cuts a batch off that, converts it and spreads it around its nulls.
 
+mod cached;
 mod chunk;
 mod convert;
 mod decoded;
@@ -22,10 +23,13 @@ mod reader;
 mod selection;
 mod text;
 
+pub use cached::CachedRows;
 pub use chunk::{ChunkCursor, ChunkPlan};
 pub use convert::Converter;
 pub use decoded::{Content, Decoded};
-pub use known_pages::{ChunkPages, KnownPages, PageStart};
+#[cfg(feature = "internals")]
+pub use known_pages::PageStart;
+pub use known_pages::{ChunkPages, KnownPages};
 pub use layers::Layer;
 pub use offset_index::{FALSE_OFFSET_INDEX, OffsetIndex};
 pub use output::{Column, DictionaryMode};

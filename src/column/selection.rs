@@ -1,7 +1,6 @@
 //! Which rows to decode, as arrow-rs's `RowSelection`: a range, with a bitmap if it has gaps.
 
 use crate::buffer::Bitmap;
-use crate::error::Result;
 use crate::kernel::bits::{low_bits, select};
 use core::ops::Range;
 
@@ -26,19 +25,6 @@ impl Selection {
             return Self::all(first_row + first..first_row + first + count);
         }
         Self { rows: first_row..first_row + mask.len(), mask: Some(mask) }
-    }
-
-    /// Without its first `skip` wanted rows, and with at most `take`.
-    pub fn window(self, skip: usize, take: usize) -> Result<Self> {
-        let Some(mask) = &self.mask else {
-            let start = self.rows.end.min(self.rows.start.saturating_add(skip));
-            return Ok(Self::all(start..self.rows.end.min(start.saturating_add(take))));
-        };
-        let start = mask.find_one(0, skip).unwrap_or(mask.len());
-        let end = mask.find_one(start, take).unwrap_or(mask.len());
-        let mut kept = Bitmap::default();
-        kept.push_range(mask, start..end)?;
-        Ok(Self::from_mask(self.rows.start + start, kept))
     }
 
     pub fn count(&self) -> usize {

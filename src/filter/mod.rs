@@ -1,15 +1,84 @@
-//! Predicates, over values and over what a file's bounds say about them.
+//! Filters: their logic, their predicates, and the bounds that a file gives of its values.
 
 mod bounds;
-mod key;
-mod matcher;
+mod clause_table;
+mod decode;
+mod expression;
+mod intervals;
 mod points;
 mod predicate;
+mod scalar;
 mod verdict;
 
 pub use bounds::{Bounds, ChunkStatistics, IndexFault};
-pub use key::{Domain, Key};
-pub use matcher::Matcher;
-pub use points::plain_points;
-pub use predicate::{Filter, Node, Test};
+pub use clause_table::{ClauseTable, MAX_CLAUSES};
+pub use expression::Expression;
+pub use intervals::{Endpoints, IntervalSet};
+pub use points::MAX_POINTS;
+pub use predicate::Predicate;
+pub use scalar::{Domain, Scalar};
 pub use verdict::Verdict;
+
+use alloc::vec::Vec;
+
+/// A filter, bound to the columns of one file.
+pub struct Filter {
+    pub root: Expression,
+    pub tests: Vec<Test>,
+    pub columns: Vec<FilterColumn>,
+}
+
+/// A leaf that a filter reads.
+pub struct FilterColumn {
+    /// Among the schema's leaves.
+    pub index: usize,
+    /// The id of its field.
+    pub field: usize,
+    /// How many values the tests look for in all. See [`Test::points`].
+    pub point_count: usize,
+}
+
+/// A predicate on one field.
+pub struct Test {
+    /// The leaf that is read for it, among the filter's columns. For a struct it is the first.
+    pub slot: usize,
+    /// Of its field, on the path down to that leaf.
+    pub depth: usize,
+    /// A leaf's statistics say nothing of a struct above it.
+    pub is_on_leaf: bool,
+    pub domain: Domain,
+    pub predicate: Predicate,
+    pub matches_null: bool,
+    /// Every PLAIN value that matches, if they are few enough to look for in a Bloom filter.
+    pub points: Option<Vec<Vec<u8>>>,
+}
+
+impl Filter {
+    /// The filter that every row matches.
+    pub fn none() -> Self {
+        Self { root: Expression::constant(true), tests: Vec::new(), columns: Vec::new() }
+    }
+
+    /// The columns that an expression reads, each once.
+    pub fn slots_of(&self, expression: &Expression) -> Vec<usize> {
+        let mut slots = Vec::new();
+        for slot in expression.tests().into_iter().map(|test| self.tests[test].slot) {
+            if !slots.contains(&slot) {
+                slots.push(slot);
+            }
+        }
+        slots
+    }
+}
+
+impl Test {
+    pub fn judge(&self, bounds: &Bounds) -> Verdict {
+        let of_nulls = Verdict::of(self.matches_null);
+        match (bounds.may_have_value, bounds.may_have_null) {
+            _ if !self.is_on_leaf => Verdict::Maybe,
+            (false, _) => of_nulls,
+            (true, false) => self.predicate.judge(bounds),
+            (true, true) => self.predicate.judge(bounds).join(of_nulls),
+        }
+    }
+}

@@ -1,79 +1,63 @@
-//! A filter in normal form. `src/js/file/filter` has pushed every NOT down into the tests, so a row
-//! matches or does not, and SQL's third truth value is gone.
+//! What a filter asks of a column's values. A predicate has two jobs: it judges bounds, so that
+//! rows can be skipped unread, and it tests values.
 
-use crate::buffer::Cursor;
-use crate::error::{Error, Result, fault};
-use alloc::vec::Vec;
+use super::{Bounds, Domain, Endpoints, IntervalSet, Scalar, Verdict};
+use crate::buffer::{Buffer, Cursor, Values};
+use crate::error::Result;
 
-const MALFORMED: Error = fault!(InvalidOption, "The filter is malformed.");
-const MAX_DEPTH: usize = 256;
-
-/// The set of cells of one field that match.
-#[derive(Clone, Debug, Default)]
-pub struct Test {
-    /// The id of a leaf or, for a test of nulls alone, of a struct. It lies under no list.
-    pub field: usize,
-    /// Rising keys. Going up through the values, matching turns on or off at each.
-    pub edges: Vec<Vec<u8>>,
-    /// Whether the values below the first edge match.
-    pub matches_lowest: bool,
-    pub matches_nan: bool,
-    pub matches_null: bool,
+pub enum Predicate {
+    /// The same for every value. It tells nulls from the rest, also in a struct.
+    Constant(bool),
+    /// All the comparisons, `$in`, and whatever AND, OR and NOT make of them.
+    Intervals(IntervalSet),
 }
 
-impl Test {
-    /// Values with the same rank lie between the same two edges.
-    #[inline]
-    pub fn rank(&self, key: &[u8]) -> usize {
-        self.edges.partition_point(|edge| edge.as_slice() <= key)
+impl Predicate {
+    /// Reads what `encodePredicate` in `src/js/file/filter/encode.ts` writes.
+    pub fn decode(cursor: &mut Cursor, domain: Domain) -> Result<Self> {
+        let (has_lowest, count) = (cursor.length()? == 1, cursor.length()?);
+        let mut set = IntervalSet { endpoints: Endpoints::new(domain), has_lowest };
+        for _ in 0..count {
+            let length = cursor.length()?;
+            set.push(domain.decode(cursor.take(length)?))?;
+        }
+        Ok(match set.endpoints.count() {
+            0 => Self::Constant(set.has_lowest),
+            _ => Self::Intervals(set),
+        })
     }
 
-    #[inline]
-    pub fn matches_rank(&self, rank: usize) -> bool {
-        (rank % 2 == 1) != self.matches_lowest
+    /// The verdict on the values within some bounds, nulls aside.
+    pub fn judge(&self, bounds: &Bounds) -> Verdict {
+        match self {
+            Self::Constant(matches) => Verdict::of(*matches),
+            Self::Intervals(set) => {
+                let rank = |scalar| set.endpoints.rank(scalar);
+                let lowest = bounds.min.map_or(0, rank);
+                if lowest != bounds.max.map_or(set.endpoints.count(), rank) {
+                    return Verdict::Maybe;
+                }
+                let verdict = Verdict::of(set.has_rank(lowest));
+                if bounds.may_have_nan {
+                    return verdict.join(Verdict::of(set.contains(Scalar::NAN)));
+                }
+                verdict
+            }
+        }
     }
-}
 
-#[derive(Clone, Debug)]
-pub enum Node {
-    All(Vec<Node>),
-    Any(Vec<Node>),
-    /// An index into the filter's tests.
-    Test(usize),
-}
-
-#[derive(Clone, Debug)]
-pub struct Filter {
-    pub root: Node,
-    pub tests: Vec<Test>,
-}
-
-impl Filter {
-    /// Reads what `src/js/file/filter/encode.ts` writes.
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let mut tests = Vec::new();
-        let root =
-            read_node(&mut Cursor::new(bytes, 0), &mut tests, MAX_DEPTH).map_err(|_| MALFORMED)?;
-        Ok(Self { root, tests })
+    /// Fills `matches` with a byte for each value: 1 if it matches, and 0 if not.
+    pub fn test(&self, values: &Values, matches: &mut [u8], scratch: &mut Buffer) -> Result<()> {
+        match self {
+            Self::Constant(all) => matches.fill((*all).into()),
+            Self::Intervals(set) => {
+                scratch.clear();
+                let ranks = scratch.grow(values.len())?;
+                set.endpoints.rank_all(values, ranks)?;
+                let pairs = matches.iter_mut().zip(ranks);
+                pairs.for_each(|(matches, rank)| *matches = set.has_rank(*rank as usize).into());
+            }
+        }
+        Ok(())
     }
-}
-
-fn read_node(cursor: &mut Cursor, tests: &mut Vec<Test>, depth_left: usize) -> Result<Node> {
-    let depth_left = depth_left.checked_sub(1).ok_or(MALFORMED)?;
-    let (kind, count) = (cursor.length()?, cursor.length()?);
-    if kind < 2 {
-        let children =
-            (0..count).map(|_| read_node(cursor, tests, depth_left)).collect::<Result<_>>()?;
-        return Ok(if kind == 0 { Node::All(children) } else { Node::Any(children) });
-    }
-    let (field, flags) = (cursor.length()?, cursor.length()?);
-    let read_edge = |_| cursor.length().and_then(|length| cursor.take(length)).map(Vec::from);
-    tests.push(Test {
-        field,
-        edges: (0..count).map(read_edge).collect::<Result<_>>()?,
-        matches_lowest: flags & 1 != 0,
-        matches_nan: flags & 2 != 0,
-        matches_null: flags & 4 != 0,
-    });
-    Ok(Node::Test(tests.len() - 1))
 }

@@ -4,40 +4,41 @@ use crate::column::{ChunkPlan, OffsetIndex, Selection};
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// A long chunk is fetched, and let go of, in pieces of this size.
-const PIECE_BYTES: u64 = 1 << 20;
-/// A chunk's size is only a claim where the file's is unknown. Needs fetch what is left.
-const MOST_PIECES: usize = 16 * 1024;
 /// Somewhat more than most writers put in a page.
 const USUAL_PAGE_BYTES: u64 = 1_200_000;
 
-pub struct Piece {
+pub struct ByteRange {
     pub bytes: Range<u64>,
-    /// About the first row that needs it.
-    pub row: usize,
+    /// About the rows that need it.
+    pub rows: Range<usize>,
 }
 
-/// The pieces in file order, leaving out all before `from`.
-pub fn find_pieces(chunk: &ChunkPlan, selection: &Selection, from: u64) -> Vec<Piece> {
-    let mut pieces = Pieces { list: Vec::new(), end: from };
-    let mut row = selection.next_wanted(0);
-    while row < selection.rows.end {
-        let end_row = pieces.add_row(chunk, selection, row);
-        // Only the next page shows whether a page's last row goes on in it.
-        if chunk.is_repeated && end_row < chunk.rows && selection.word_at(end_row - 1) & 1 == 1 {
-            pieces.add_row(chunk, selection, end_row);
-        }
-        row = selection.next_wanted(end_row);
+/// Ranges of one chunk, in file order and without overlap.
+pub struct ByteRanges {
+    pub list: Vec<ByteRange>,
+    pub end: u64,
+}
+
+impl ByteRanges {
+    /// It will leave out all that lies before `end`.
+    pub fn after(end: u64) -> Self {
+        Self { list: Vec::new(), end }
     }
-    pieces.list
-}
 
-struct Pieces {
-    list: Vec<Piece>,
-    end: u64,
-}
+    /// The rows must come after any that were added before.
+    pub fn add_rows(&mut self, chunk: &ChunkPlan, selection: &Selection) {
+        let mut row = selection.next_wanted(0);
+        while row < selection.rows.end {
+            let end_row = self.add_row(chunk, selection, row);
+            // Only the next page shows whether a page's last row goes on in it.
+            if chunk.is_repeated && end_row < chunk.rows && selection.word_at(end_row - 1) & 1 == 1
+            {
+                self.add_row(chunk, selection, end_row);
+            }
+            row = selection.next_wanted(end_row);
+        }
+    }
 
-impl Pieces {
     /// Adds the pages around `row`, and returns the first row that begins after them.
     fn add_row(&mut self, chunk: &ChunkPlan, selection: &Selection, row: usize) -> usize {
         match &chunk.offset_index {
@@ -89,18 +90,10 @@ impl Pieces {
     }
 
     fn add(&mut self, bytes: Range<u64>, row_at: &dyn Fn(u64) -> usize) {
-        let mut start = bytes.start.max(self.end);
-        while start < bytes.end && self.list.len() < MOST_PIECES {
-            self.end = bytes.end.min(start + PIECE_BYTES);
-            match self.list.last_mut() {
-                Some(last)
-                    if last.bytes.end == start && self.end - last.bytes.start <= PIECE_BYTES =>
-                {
-                    last.bytes.end = self.end
-                }
-                _ => self.list.push(Piece { bytes: start..self.end, row: row_at(start) }),
-            }
-            start = self.end;
+        let bytes = bytes.start.max(self.end)..bytes.end;
+        if !bytes.is_empty() {
+            self.end = bytes.end;
+            self.list.push(ByteRange { rows: row_at(bytes.start)..row_at(bytes.end), bytes });
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Fills the output columns with one batch after another, sized in rows and in bytes.
 
 use super::Failure;
+use super::selector::Span;
 use crate::buffer::Layout;
-use crate::column::{ChunkPlan, Column, Context, DictionaryMode, Request, Selection};
+use crate::column::{ChunkPlan, Column, Context, DictionaryMode, Request};
 use crate::page::Stop;
-use crate::plan::{Candidate, File};
+use crate::plan::{File, RowGroupPlan};
 use crate::schema::{Field, Kind};
 use alloc::vec::Vec;
 
@@ -43,16 +44,20 @@ impl Batcher {
     }
 
     #[inline(never)]
-    pub fn start_row_group(&mut self, file: &File, candidate: &Candidate) -> Result<(), Failure> {
+    pub fn start_row_group(
+        &mut self,
+        file: &File,
+        row_group: &RowGroupPlan,
+    ) -> Result<(), Failure> {
         let mut bytes = 0u64;
         for column in &mut self.columns {
-            let started = candidate.plan(file, column.index).and_then(|plan| {
+            let started = row_group.chunk(file, column.index).and_then(|plan| {
                 bytes = bytes.saturating_add(estimate_bytes(column, &plan));
                 column.reader.start_chunk(plan)
             });
             started.map_err(|error| Failure::in_column(error, column.index))?;
         }
-        let row_bytes = bytes / file.footer.row_groups[candidate.row_group].rows as u64;
+        let row_bytes = bytes / file.footer.row_groups[row_group.index].rows as u64;
         self.row_bytes = row_bytes.try_into().unwrap_or(usize::MAX);
         Ok(())
     }
@@ -71,11 +76,15 @@ impl Batcher {
 
     /// Returns the batch's rows. A column that runs over its budget cuts the batch short, and the
     /// columns before it keep their surplus for the next.
-    pub fn fill(&mut self, selection: &Selection, context: &mut Context) -> Result<usize, Stop> {
+    pub fn fill(&mut self, span: &mut Span, context: &mut Context) -> Result<usize, Stop> {
         let share = self.target_bytes / self.columns.len().max(1);
         while let Some(column) = self.columns.get_mut(self.next_column) {
             let bytes = (2 * self.target_bytes).saturating_sub(self.spent).max(share);
-            column.reader.read(&Request { selection, rows: self.rows, bytes }, context)?;
+            let request = &Request { selection: &span.selection, rows: self.rows, bytes };
+            match span.caches.iter_mut().find(|cache| cache.0 == column.index) {
+                Some((_, cached)) => cached.read(&mut column.reader, request)?,
+                None => column.reader.read(request, context)?,
+            }
             self.rows = self.rows.min(column.reader.decoded.rows());
             self.spent = self.spent.saturating_add(column.reader.decoded.byte_size());
             self.next_column += 1;

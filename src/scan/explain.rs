@@ -1,7 +1,6 @@
+use super::Failure;
 use crate::buffer::try_push;
-use crate::column::Selection;
-use crate::error::Result;
-use crate::plan::{Candidate, File, Query, RowRanges, find_pieces};
+use crate::plan::{Query, RowGroupPlan};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -15,43 +14,20 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub(super) fn add(
-        &mut self,
-        file: &File,
-        query: &Query,
-        outputs: &[usize],
-        candidate: &Candidate,
-    ) -> Result<()> {
-        let matches = &candidate.matches;
-        self.row_groups.push((candidate.row_group, candidate.pruned_by, matches.possible.count()));
-        if candidate.pruned_by.is_none() {
-            self.add_columns(
-                file,
-                candidate,
-                &candidate.filter_columns(query),
-                &matches.uncertain(),
-            )?;
-            self.add_columns(file, candidate, outputs, &matches.possible)?;
+    pub(super) fn add(&mut self, query: &Query, plan: &RowGroupPlan) -> Result<(), Failure> {
+        if plan.pruned_by.is_some() {
+            return Ok(try_push(&mut self.row_groups, (plan.index, plan.pruned_by, 0))?);
         }
-        Ok(())
-    }
-
-    fn add_columns(
-        &mut self,
-        file: &File,
-        candidate: &Candidate,
-        columns: &[usize],
-        rows: &RowRanges,
-    ) -> Result<()> {
-        for &column in columns {
-            let plan = candidate.plan(file, column)?;
-            let mut end = 0;
-            for stretch in rows.iter() {
-                for piece in find_pieces(&plan, &Selection::all(stretch), end) {
-                    end = piece.bytes.end;
-                    try_push(&mut self.ranges, piece.bytes)?;
-                }
-            }
+        try_push(&mut self.row_groups, (plan.index, None, plan.selection.count()))?;
+        for &column in query.tested_columns(plan).iter().chain(&query.outputs) {
+            let ranges = query.byte_ranges(plan, column).map_err(|error| Failure {
+                row_group: Some(plan.index),
+                ..Failure::in_column(error, column)
+            })?;
+            ranges
+                .list
+                .into_iter()
+                .try_for_each(|range| try_push(&mut self.ranges, range.bytes))?;
         }
         Ok(())
     }

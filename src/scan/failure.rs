@@ -31,6 +31,8 @@ impl From<Error> for Failure {
 /// A [`Stop`] that knows its place.
 pub enum Halt {
     Need,
+    /// Some work has been done, and there is more.
+    Pause,
     Failed(Failure),
 }
 

@@ -1,21 +1,26 @@
 use super::assemble::push_fields;
 use super::batcher::Batcher;
 use super::failure::Halt;
-use super::selector::{Selector, Span};
-use super::{Explanation, Failure, Lane, ScanOptions, Stage};
-use crate::column::{Context, DictionaryMode};
+use super::planner::Planner;
+use super::selector::Span;
+use super::{Consumer, Explanation, Failure, ScanOptions, Stage};
+use crate::column::{Context, DictionaryMode, FALSE_OFFSET_INDEX};
 use crate::error::Result;
+use crate::filter::Filter;
 use crate::ipc::{Body, Message};
 use crate::page::{Need, PageContext, Window};
-use crate::plan::File;
+use crate::plan::{ByteRange, File, Query, Slice};
 use crate::schema::Field;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::ops::Range;
 
 pub enum Step<'a> {
     /// Answer it through [`Scan::supply`].
     Need(Need),
+    /// It has done some work, and can be given a break before it goes on.
+    Pause,
+    /// An offset index has proved false, so it starts again without. Its earlier hints are void.
+    Restart,
     Schema(Message<'a>),
     Dictionary {
         id: usize,
@@ -30,7 +35,6 @@ pub enum Step<'a> {
 
 #[derive(Clone, Copy)]
 enum State {
-    Explain,
     Start,
     Select,
     Fill,
@@ -46,6 +50,8 @@ enum State {
 /// What the machine stopped at. A [`Step`] is this with the message, which borrows the scan.
 enum Event {
     Need,
+    Pause,
+    Restart,
     Schema,
     Dictionary(usize),
     Batch(usize),
@@ -55,7 +61,9 @@ enum Event {
 pub struct Scan {
     file: Rc<File>,
     fields: Vec<Field>,
-    selector: Selector,
+    /// Kept for a restart, of which there is at most one.
+    options: Option<ScanOptions>,
+    planner: Planner,
     batcher: Batcher,
     /// The column of each dictionary id.
     dictionaries: Vec<usize>,
@@ -65,25 +73,23 @@ pub struct Scan {
     span: Option<Span>,
     rows_left: usize,
     has_sent_rows: bool,
-    total_rows: Option<u64>,
-    explanation: Explanation,
+    /// Whether the batcher has the last need, and not the planner.
+    is_decoding: bool,
 }
 
 impl Scan {
-    pub fn new(file: Rc<File>, options: &ScanOptions) -> Result<Self> {
+    pub fn new(file: Rc<File>, options: ScanOptions) -> Result<Self> {
         let fields = options.projection.apply(&file)?;
-        let keeps_unused =
-            options.filter.is_none() && options.offset == 0 && options.limit == u64::MAX;
+        let keeps_unused = options.filter.is_none() && options.slice == Slice::ALL;
         let mode = options
             .merge_seed
             .map_or(DictionaryMode::Replace, |seed| DictionaryMode::Merge { seed, keeps_unused });
         let batcher = Batcher::new(&file, &fields, options.batch_size, mode);
         let columns = &batcher.columns;
-        let selector = Selector::new(
-            file.clone(),
-            options,
-            columns.iter().map(|column| column.index).collect(),
-        )?;
+        let decode = |bytes: &Vec<u8>| Filter::decode(bytes, &file.schema);
+        let filter = options.filter.as_ref().map_or(Ok(Filter::none()), decode)?;
+        let outputs = columns.iter().map(|column| column.index).collect();
+        let planner = Planner::new(Query::new(file.clone(), filter, outputs), &options);
         let pages = PageContext {
             limits: file.limits,
             writer: file.footer.writer,
@@ -99,15 +105,15 @@ impl Scan {
                 scratch: Default::default(),
                 wanted_values: Default::default(),
             },
-            state: if options.explain { State::Explain } else { State::Start },
+            state: if options.explain { State::Select } else { State::Start },
             span: None,
             rows_left: 0,
             has_sent_rows: false,
-            total_rows: selector.total_rows(),
-            explanation: Explanation::default(),
+            is_decoding: false,
+            options: Some(options),
             file,
             fields,
-            selector,
+            planner,
             batcher,
         })
     }
@@ -123,7 +129,7 @@ impl Scan {
 
     /// Unknown under a filter.
     pub fn total_rows(&self) -> Option<u64> {
-        self.total_rows
+        self.planner.total_rows
     }
 
     /// The size of the output columns in one row group.
@@ -137,8 +143,8 @@ impl Scan {
     }
 
     /// Complete once a scan with [`ScanOptions::explain`] is done.
-    pub fn explanation(&self) -> &Explanation {
-        &self.explanation
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.planner.explanation.as_ref()
     }
 
     /// A failure ends the scan.
@@ -146,23 +152,47 @@ impl Scan {
         let event = match self.advance() {
             Ok(event) => Ok(event),
             Err(Halt::Need) => Ok(Event::Need),
-            Err(Halt::Failed(failure)) => {
-                self.state = State::Done;
-                Err(failure)
-            }
+            Err(Halt::Pause) => Ok(Event::Pause),
+            Err(Halt::Failed(failure)) => self.recover(failure),
         };
         let row_group = self.row_group();
         let step = event.and_then(|event| self.describe(event));
         step.map_err(|failure| Failure { row_group: failure.row_group.or(row_group), ..failure })
     }
 
-    /// The bytes that later needs will be for, and that no earlier call has given.
-    pub fn take_hints(&mut self) -> Vec<(Lane, Range<u64>)> {
-        self.selector.hints.take()
+    #[cold]
+    fn recover(&mut self, failure: Failure) -> Result<Event, Failure> {
+        self.state = State::Done;
+        let can_restart = failure.error == FALSE_OFFSET_INDEX && !self.has_sent_rows;
+        let options = self.options.take().filter(|_| can_restart).ok_or(failure)?;
+        let scan = Self::new(self.file.clone(), options)?;
+        *self = Self { state: State::Select, options: None, ..scan };
+        Ok(Event::Restart)
     }
 
-    /// Who the last step's need is for.
-    pub fn lane(&mut self) -> Lane {
+    /// Runs one stage a little further than the output needs, to give its hints sooner. The step is
+    /// a need, a pause, or done if the stage has nothing to do for now. A failure waits its turn.
+    pub fn run_ahead(&mut self, stage: Stage) -> Step<'_> {
+        self.is_decoding = false;
+        match self.planner.run(stage, &mut self.context) {
+            Ok(true) => Step::Pause,
+            Ok(false) => Step::Done,
+            Err(_) => Step::Need(self.needing().1.need()),
+        }
+    }
+
+    /// The memory that the rows found ahead of the output take.
+    pub fn span_bytes(&self) -> usize {
+        self.planner.span_bytes()
+    }
+
+    /// The bytes that later needs will be for, and that no earlier call has given.
+    pub fn take_hints(&mut self) -> Vec<(Consumer, ByteRange)> {
+        self.planner.hints.take()
+    }
+
+    /// Who has the last need.
+    pub fn consumer(&mut self) -> Consumer {
         self.needing().0
     }
 
@@ -172,27 +202,21 @@ impl Scan {
     }
 
     fn row_group(&self) -> Option<usize> {
-        self.span.as_ref().map(|span| span.candidate.row_group)
+        self.span.as_ref().map(|span| span.row_group.index)
     }
 
-    fn needing(&mut self) -> (Lane, &mut Window) {
-        let (State::Fill, Some(epoch)) = (self.state, self.row_group()) else {
-            return self.selector.needing();
+    fn needing(&mut self) -> (Consumer, &mut Window) {
+        let Some(sequence) = self.row_group().filter(|_| self.is_decoding) else {
+            return self.planner.needing();
         };
         let column = self.batcher.current();
-        (
-            Lane { stage: Stage::Decode, epoch, column: Some(column.index) },
-            &mut column.reader.chunk.pages.window,
-        )
+        let consumer = Consumer { stage: Stage::Decode, sequence, column: column.index };
+        (consumer, &mut column.reader.chunk.pages.window)
     }
 
     fn advance(&mut self) -> Result<Event, Halt> {
         loop {
             match self.state {
-                State::Explain => {
-                    self.selector.explain(&mut self.explanation, &mut self.context)?;
-                    self.state = State::Done;
-                }
                 State::Start => {
                     self.state = State::Select;
                     return Ok(Event::Schema);
@@ -212,7 +236,8 @@ impl Scan {
     fn select(&mut self) -> Result<(), Halt> {
         if self.rows_left == 0 {
             let previous = self.row_group();
-            self.span = self.selector.next(&mut self.context)?;
+            self.is_decoding = false;
+            self.span = self.planner.next_span(&mut self.context)?;
             let Some(span) = &self.span else {
                 if self.has_sent_rows {
                     self.batcher.columns.iter_mut().for_each(|column| column.release_merged());
@@ -220,8 +245,8 @@ impl Scan {
                 self.state = State::Send { id: 0, rows: None };
                 return Ok(());
             };
-            if previous != Some(span.candidate.row_group) {
-                self.batcher.start_row_group(&self.file, &span.candidate)?;
+            if previous != Some(span.row_group.index) {
+                self.batcher.start_row_group(&self.file, &span.row_group)?;
             }
             self.rows_left = span.selection.count();
         }
@@ -231,10 +256,11 @@ impl Scan {
     }
 
     fn fill(&mut self) -> Result<(), Halt> {
-        let Some(span) = &self.span else { return Ok(()) };
-        let rows = self.batcher.fill(&span.selection, &mut self.context).map_err(|stop| {
+        let Some(span) = &mut self.span else { return Ok(()) };
+        self.is_decoding = true;
+        let rows = self.batcher.fill(span, &mut self.context).map_err(|stop| {
             let column = self.batcher.current();
-            Halt::of_reader(stop, &column.reader, column.index, span.candidate.row_group)
+            Halt::of_reader(stop, &column.reader, column.index, span.row_group.index)
         })?;
         for column in &mut self.batcher.columns {
             column
@@ -263,6 +289,8 @@ impl Scan {
         let mut body = Body::default();
         Ok(match event {
             Event::Need => Step::Need(self.needing().1.need()),
+            Event::Pause => Step::Pause,
+            Event::Restart => Step::Restart,
             Event::Schema => {
                 Step::Schema(Message::schema(&self.fields, &self.file.schema.metadata))
             }

@@ -1,10 +1,12 @@
 //! The state machine of one read. It does no I/O: [`Scan::step`] asks for bytes or hands over a
 //! message, and the caller decides how to get the one and where to put the other.
 //!
-//! Three stages feed one another. The *pruner* rules out row groups and pages by their metadata.
-//! The *selector* reads the filter's columns for the rows that are left. The *batcher* reads the
-//! output columns for the rows that match. Each stage hints at the bytes that it will need, and
-//! the first two run ahead of the third, so that a remote file is fetched in few round trips.
+//! | Stage | In | Reads | Gives |
+//! |---|---|---|---|
+//! | Statistics | `pruner` | The footer | The row groups that may match |
+//! | Lookup | `lookups` | Bloom filters, dictionaries, page indexes | The rows that may match |
+//! | Filter | `selector`, `row_filter` | The filter's columns | Spans of the rows to output |
+//! | Decode | `batcher` | The output's columns | Batches |
 
 mod assemble;
 mod batcher;
@@ -12,14 +14,16 @@ mod evaluator;
 mod explain;
 mod failure;
 mod hints;
-mod inquiry;
+mod lookups;
 mod machine;
 mod options;
+mod planner;
 mod pruner;
+mod row_filter;
 mod selector;
 
 pub use explain::Explanation;
 pub use failure::Failure;
-pub use hints::{Lane, Stage};
+pub use hints::{Consumer, Stage};
 pub use machine::{Scan, Step};
 pub use options::ScanOptions;

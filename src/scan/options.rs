@@ -1,14 +1,13 @@
-use crate::filter::Filter;
-use crate::plan::Projection;
+use crate::plan::{Projection, Slice};
 use alloc::vec::Vec;
 
 #[derive(Clone)]
 pub struct ScanOptions {
     pub projection: Projection,
-    pub filter: Option<Filter>,
-    /// These two count the rows that match.
-    pub offset: u64,
-    pub limit: u64,
+    /// As `Filter::decode` reads it.
+    pub filter: Option<Vec<u8>>,
+    /// It counts the rows that match.
+    pub slice: Slice,
     /// Rising indexes. `None` is all.
     pub row_groups: Option<Vec<usize>>,
     /// Whether statistics, Bloom filters and page indexes are used.
@@ -18,8 +17,8 @@ pub struct ScanOptions {
     /// after the last batch.
     pub merge_seed: Option<u64>,
     pub verify_checksums: bool,
-    /// Whether bytes take long to come, so that the scan should plan ahead and hint at them.
-    pub prefetch: bool,
+    /// Whether the scan gives hints of the bytes that it will need.
+    pub hints: bool,
     /// Only prunes, and ends with an explanation in place of batches.
     pub explain: bool,
 }
@@ -29,14 +28,13 @@ impl Default for ScanOptions {
         Self {
             projection: Projection::default(),
             filter: None,
-            offset: 0,
-            limit: u64::MAX,
+            slice: Slice::ALL,
             row_groups: None,
             pruning: true,
             batch_size: 65_536,
             merge_seed: None,
             verify_checksums: true,
-            prefetch: false,
+            hints: false,
             explain: false,
         }
     }

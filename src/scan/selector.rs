@@ -1,236 +1,154 @@
-//! Turns the row groups that pruning leaves into spans of wanted rows.
+//! The third stage: from the row groups that pruning leaves to spans of the rows to output.
 //!
-//! A span is *planned* once the bytes of its filter columns are hinted at, and *ready* once its
-//! rows are known and the bytes of its output columns are hinted at.
+//! Rows that pruning could not decide go through the row filter, a window at a time. The slice is
+//! then applied to the matches, and they are gathered until a span is full or its row group ends.
 
-use super::evaluator::Evaluator;
+use super::Failure;
 use super::failure::Halt;
-use super::hints::Hints;
-use super::pruner::Pruner;
-use super::{Explanation, Lane, ScanOptions, Stage};
+use super::row_filter::RowFilter;
 use crate::buffer::Bitmap;
-use crate::column::{Context, Selection};
+use crate::column::{CachedRows, Context, Selection};
 use crate::error::Result;
-use crate::page::Window;
-use crate::plan::{Candidate, File, Query};
+use crate::filter::Verdict;
+use crate::plan::{Query, RowGroupPlan, Slice};
 use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// The rows of a span that needs a mask. Under a limit it starts low, and grows with each span.
-const SPAN_ROWS: Range<usize> = 32 * 1024..1024 * 1024;
-const MOST_SPANS_AHEAD: usize = 1024;
-/// How far planning runs ahead. It holds no bytes itself: the fetcher has its own budget.
-const PLANNED_BYTES: u64 = 64 << 20;
-/// How far the filter runs ahead of the output, which is how long it can hold back a batch.
-const FILTERED_BYTES: u64 = 8 << 20;
-/// What a hint costs to keep, counted among the bytes, so that many tiny ones are bounded too.
-const HINT_BYTES: u64 = 256;
+/// A span with a mask ends once it covers this many rows, or has cached this many bytes.
+const SPAN_ROWS: usize = 1 << 20;
+const SPAN_BYTES: usize = 4 << 20;
 
+/// Some wanted rows of one row group. No batch crosses a span's end.
 pub struct Span {
-    pub candidate: Rc<Candidate>,
+    pub row_group: Rc<RowGroupPlan>,
     pub selection: Selection,
-    /// What the span adds to the bytes hinted at and held in masks.
-    bytes: u64,
+    /// The wanted rows of the output columns that the filter has decoded already, with their leaves.
+    pub caches: Vec<(usize, CachedRows)>,
 }
 
-/// A span whose selection is the rows that the filter has yet to settle.
-struct Planned {
-    uncertain: Span,
-    rows: Range<usize>,
+impl Span {
+    pub fn byte_size(&self) -> usize {
+        let mask = self.selection.mask.as_ref().map_or(0, |mask| mask.bytes().len());
+        size_of::<Self>() + mask + cached_bytes(&self.caches)
+    }
+}
+
+fn cached_bytes(caches: &[(usize, CachedRows)]) -> usize {
+    caches.iter().map(|(_, rows)| rows.byte_size()).sum()
 }
 
 pub struct Selector {
-    file: Rc<File>,
-    query: Query,
-    outputs: Vec<usize>,
-    pub hints: Hints,
-    pruner: Pruner,
-    evaluator: Evaluator,
-    stage: Stage,
-    /// The row group being cut into spans, and the first row not yet in one.
-    cutting: Option<(Rc<Candidate>, usize)>,
-    span_rows: usize,
-    planned: VecDeque<Planned>,
-    ready: VecDeque<Span>,
-    /// Whether `ready` is being filled. It fills and drains in turns, so that hints come in bulk.
-    is_filling: bool,
-    /// What is left to skip and to take. Without a filter, the pruner sees to both.
-    offset: u64,
-    limit: u64,
-    filtered_bytes: u64,
+    pub row_groups: VecDeque<Rc<RowGroupPlan>>,
+    pub filter: RowFilter,
+    slice: Slice,
+    /// The first row of the first row group that no window has had, once that has been started.
+    next_row: Option<usize>,
+    /// The span being gathered.
+    first_row: usize,
+    mask: Bitmap,
+    caches: Vec<(usize, CachedRows)>,
 }
 
 impl Selector {
-    pub fn new(file: Rc<File>, options: &ScanOptions, outputs: Vec<usize>) -> Result<Self> {
-        let query = Query::new(&file, options.filter.as_ref())?;
-        let (offset, limit) =
-            if options.filter.is_some() { (options.offset, options.limit) } else { (0, u64::MAX) };
-        Ok(Self {
-            hints: Hints::new(options.prefetch),
-            pruner: Pruner::new(&file, options, outputs.clone()),
-            evaluator: Evaluator::new(&file, &query),
-            stage: Stage::Prune,
-            cutting: None,
-            span_rows: if limit < u64::MAX { SPAN_ROWS.start } else { SPAN_ROWS.end },
-            planned: VecDeque::new(),
-            ready: VecDeque::new(),
-            is_filling: true,
-            filtered_bytes: 0,
-            offset,
-            limit,
-            file,
-            query,
-            outputs,
-        })
-    }
-
-    pub fn total_rows(&self) -> Option<u64> {
-        self.pruner.total_rows(&self.file)
-    }
-
-    /// The lane and the window of the last need.
-    pub fn needing(&mut self) -> (Lane, &mut Window) {
-        if self.stage == Stage::Prune {
-            return self.pruner.needing();
+    pub fn new(query: &Query, slice: Slice) -> Self {
+        Self {
+            row_groups: VecDeque::new(),
+            filter: RowFilter::new(query),
+            slice,
+            next_row: None,
+            first_row: 0,
+            mask: Bitmap::default(),
+            caches: Vec::new(),
         }
-        let (epoch, column, window) = self.evaluator.needing();
-        (Lane { stage: Stage::Select, epoch, column: Some(column) }, window)
     }
 
-    /// Only prunes, and records the outcome.
+    pub fn has_reached_limit(&self) -> bool {
+        self.slice.limit == 0
+    }
+
+    /// Goes on with the first row group by at most one window, and returns a span if that ends one.
     #[inline(never)]
-    pub fn explain(
+    pub fn advance(&mut self, query: &Query, context: &mut Context) -> Result<Option<Span>, Halt> {
+        let plan = self.row_groups[0].clone();
+        let place = |failure: Failure| Failure { row_group: Some(plan.index), ..failure };
+        let selection = self.select(query, &plan, context).map_err(|halt| match halt {
+            Halt::Failed(failure) => Halt::Failed(place(failure)),
+            halt => halt,
+        })?;
+        let is_last = self.is_at_end(&plan);
+        if is_last {
+            self.row_groups.pop_front();
+            self.next_row = None;
+        }
+        let is_full = self.mask.len() >= SPAN_ROWS || cached_bytes(&self.caches) >= SPAN_BYTES;
+        let selection = selection.or_else(|| {
+            let take_mask =
+                || Selection::from_mask(self.first_row, core::mem::take(&mut self.mask));
+            (is_last || is_full || self.slice.limit == 0).then(take_mask)
+        });
+        let Some(selection) = selection.filter(|it| !it.rows.is_empty()) else { return Ok(None) };
+        Ok(Some(Span { row_group: plan, selection, caches: core::mem::take(&mut self.caches) }))
+    }
+
+    fn is_at_end(&self, plan: &RowGroupPlan) -> bool {
+        let next_row = self.next_row.unwrap_or(0);
+        !self.filter.has_window() && plan.selection.runs_from(next_row).next().is_none()
+    }
+
+    /// Adds to the span being gathered, or returns the rows of a span that ends here.
+    fn select(
         &mut self,
-        explanation: &mut Explanation,
+        query: &Query,
+        plan: &RowGroupPlan,
         context: &mut Context,
-    ) -> Result<(), Halt> {
-        while let Some(candidate) = self.next_candidate(context)? {
-            explanation.add(&self.file, &self.query, &self.outputs, &candidate)?;
+    ) -> Result<Option<Selection>, Halt> {
+        if self.next_row.is_none() {
+            self.filter.start_row_group(query, plan)?;
         }
-        Ok(())
-    }
-
-    /// The next span with a wanted row.
-    #[inline(never)]
-    pub fn next(&mut self, context: &mut Context) -> Result<Option<Span>, Halt> {
-        self.is_filling |= self.has_room(2);
-        while self.is_filling && self.limit > 0 && self.has_room(1) {
-            self.plan_ahead(context)?;
-            if self.planned.is_empty() {
-                break;
+        if !self.filter.has_window() {
+            let mut runs = plan.selection.runs_from(self.next_row.unwrap_or(0));
+            let Some((rows, verdict)) = runs.next() else { return Ok(None) };
+            let is_known = verdict == Verdict::Always && !self.filter.has_output_columns();
+            let reach = if is_known { rows.end } else { rows.start };
+            if !self.mask.is_empty() && reach - self.first_row > SPAN_ROWS {
+                let mask = core::mem::take(&mut self.mask);
+                return Ok(Some(Selection::from_mask(self.first_row, mask)));
             }
-            self.settle_first(context)?;
-        }
-        self.is_filling = false;
-        Ok(self.ready.pop_front())
-    }
-
-    /// Whether the ready spans are fewer than their most, divided by `share`.
-    fn has_room(&self, share: usize) -> bool {
-        let most_bytes = if self.query.tests.is_empty() { PLANNED_BYTES } else { FILTERED_BYTES };
-        self.ready.is_empty()
-            || self.hints.are_wanted()
-                && self.ready.len() < MOST_SPANS_AHEAD / share
-                && self.ready.iter().map(|span| span.bytes).sum::<u64>() < most_bytes / share as u64
-    }
-
-    fn next_candidate(&mut self, context: &mut Context) -> Result<Option<Candidate>, Halt> {
-        self.stage = Stage::Prune;
-        self.pruner
-            .next(&self.file, &self.query, &mut self.hints, &mut context.pages)
-            .map_err(|_| Halt::Need)
-    }
-
-    fn plan_ahead(&mut self, context: &mut Context) -> Result<(), Halt> {
-        // Under a limit, what is fetched in vain is at most what was of use.
-        let most_bytes = if self.limit < u64::MAX {
-            self.filtered_bytes.min(PLANNED_BYTES)
-        } else {
-            PLANNED_BYTES
-        };
-        let mut bytes: u64 = self.planned.iter().map(|planned| planned.uncertain.bytes).sum();
-        loop {
-            let is_worthwhile =
-                self.hints.are_wanted() && !self.query.tests.is_empty() && bytes < most_bytes;
-            // A new wave would make the spans in hand wait for a round trip.
-            let is_at_hand = self.cutting.is_some() || self.pruner.has_concluded();
-            let goes_on = is_worthwhile && is_at_hand && self.planned.len() < MOST_SPANS_AHEAD;
-            if !(self.planned.is_empty() || goes_on) {
-                return Ok(());
+            if is_known {
+                self.next_row = Some(rows.end);
+                let is_alone = runs.next().is_none() || rows.len() > SPAN_ROWS;
+                return Ok(self.add_known(rows, is_alone)?);
             }
-            if let Some((candidate, row)) = self.cutting.take() {
-                bytes += self.plan_span(candidate, row)?;
-            } else if let Some(candidate) = self.next_candidate(context)? {
-                self.cutting = Some((Rc::new(candidate), 0));
-            } else {
-                return Ok(());
-            }
+            self.next_row = Some(self.filter.start_window(rows, verdict)?);
         }
+        let (first_row, mut matches) = self.filter.evaluate(query, context)?;
+        let count = matches.count_ones();
+        matches.keep_ones(self.slice.advance(count))?;
+        self.add(first_row, &matches)?;
+        self.filter.finish_part(query, matches, &mut self.caches)?;
+        Ok(None)
     }
 
-    /// Plans the span from `row` on, if any row is left, and returns its bytes.
-    fn plan_span(&mut self, candidate: Rc<Candidate>, row: usize) -> Result<u64> {
-        let matches = &candidate.matches;
-        let Some(mut rows) = matches.possible.hull_from(row) else { return Ok(0) };
-        let mut selection = Selection::default();
-        if !matches.certain.covers(&rows) {
-            rows.end = rows.end.min(rows.start + self.span_rows);
-            self.span_rows = SPAN_ROWS.end.min(2 * self.span_rows);
-            selection = Selection::from_mask(rows.start, matches.uncertain().mask(&rows)?);
+    /// Rows that all match need no mask, unless they share their span with others.
+    fn add_known(&mut self, rows: Range<usize>, is_alone: bool) -> Result<Option<Selection>> {
+        let kept = self.slice.advance(rows.len());
+        let rows = rows.start + kept.start..rows.start + kept.end;
+        if is_alone && self.mask.is_empty() {
+            return Ok(Some(Selection::all(rows)));
         }
-        let columns = candidate.filter_columns(&self.query);
-        let hinted =
-            self.hints.add_columns(Stage::Select, &self.file, &candidate, &columns, &selection);
-        let bytes = hinted + mask_bytes(&selection);
-        self.cutting = Some((candidate.clone(), rows.end));
-        self.planned.push_back(Planned { uncertain: Span { candidate, selection, bytes }, rows });
-        Ok(bytes)
+        self.add(rows.start, &Bitmap::filled(true, rows.len())?).map(|()| None)
     }
 
-    /// Runs the filter over the first planned span, which makes it ready or drops it.
-    fn settle_first(&mut self, context: &mut Context) -> Result<(), Halt> {
-        let Planned { uncertain: Span { candidate, selection, bytes }, rows } = &self.planned[0];
-        let mut matched = Bitmap::default();
-        if !selection.rows.is_empty() {
-            self.stage = Stage::Select;
-            matched = self.evaluator.evaluate(
-                (&self.file, &self.query),
-                candidate,
-                selection,
-                context,
-            )?;
+    fn add(&mut self, first_row: usize, wanted: &Bitmap) -> Result<()> {
+        if wanted.count_ones() == 0 {
+            return Ok(());
         }
-        let wanted = candidate.matches.select(rows, &matched)?;
-        let skipped = self.offset.min(wanted.count() as u64);
-        let selection =
-            wanted.window(skipped as usize, self.limit.try_into().unwrap_or(usize::MAX))?;
-        self.offset -= skipped;
-        if self.limit < u64::MAX {
-            self.limit -= selection.count() as u64;
+        if self.mask.is_empty() {
+            self.first_row = first_row;
         }
-
-        self.filtered_bytes += bytes;
-        if selection.count() > 0 {
-            let output = self.hints.add_columns(
-                Stage::Decode,
-                &self.file,
-                candidate,
-                &self.outputs,
-                &selection,
-            );
-            let bytes =
-                bytes + output + mask_bytes(&selection) + HINT_BYTES * self.outputs.len() as u64;
-            self.ready.push_back(Span { candidate: candidate.clone(), selection, bytes });
-        } else if let Some(last) = self.ready.back_mut() {
-            last.bytes += bytes;
-        }
-        self.planned.pop_front();
-        Ok(())
+        self.mask.push_run(false, first_row - self.first_row - self.mask.len())?;
+        self.mask.push_range(wanted, 0..wanted.len())
     }
-}
-
-fn mask_bytes(selection: &Selection) -> u64 {
-    selection.mask.as_ref().map_or(0, |mask| mask.bytes().len() as u64)
 }

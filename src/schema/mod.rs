@@ -43,6 +43,16 @@ impl Schema {
         Ok(schema)
     }
 
+    /// The fields from the top down to the one with this id, and on to its first leaf.
+    pub fn path_to_leaf(&self, id: usize) -> Vec<&Field> {
+        let (mut path, mut fields) = (Vec::new(), &self.fields);
+        while let Some(field) = fields.iter().find(|it| it.end_id() > id && it.leaf_count() > 0) {
+            path.push(field);
+            fields = &field.children;
+        }
+        path
+    }
+
     /// The Parquet names from the top of the schema down to a leaf.
     pub fn path<'a>(&self, footer: &'a Footer, column: usize) -> Vec<&'a str> {
         let mut names = Vec::new();

@@ -1,7 +1,7 @@
 //! A file's metadata and a read's plan, in the shapes of the public API.
 
 use crate::error::Result;
-use crate::filter::{ChunkStatistics, Key};
+use crate::filter::{ChunkStatistics, Scalar};
 use crate::format::text;
 use crate::plan::File;
 use crate::scan::Explanation;
@@ -25,11 +25,11 @@ impl<V: Serialize> Serialize for Pairs<'_, V> {
 }
 
 /// Becomes a `Uint8Array`.
-struct KeyBytes<'a>(Key<'a>);
+struct EncodedScalar<'a>(Scalar<'a>);
 
-impl Serialize for KeyBytes<'_> {
+impl Serialize for EncodedScalar<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
+        self.0.encode(|bytes| serializer.serialize_bytes(bytes))
     }
 }
 
@@ -99,9 +99,9 @@ struct ChunkInfo<'a> {
 #[serde(rename_all = "camelCase")]
 struct StatisticsInfo<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    min: Option<KeyBytes<'a>>,
+    min: Option<EncodedScalar<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    max: Option<KeyBytes<'a>>,
+    max: Option<EncodedScalar<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     null_count: Option<f64>,
 }
@@ -123,8 +123,8 @@ pub fn column_chunks(file: &File, row_group: usize) -> Result<JsValue> {
             statistics: chunk.statistics.and(believed).map(|statistics| {
                 let bounds = statistics.bounds();
                 StatisticsInfo {
-                    min: bounds.min.map(KeyBytes),
-                    max: bounds.max.map(KeyBytes),
+                    min: bounds.min.map(EncodedScalar),
+                    max: bounds.max.map(EncodedScalar),
                     null_count: bounds.null_count.map(|count| count as f64),
                 }
             }),

@@ -58,9 +58,6 @@ impl Footer {
     }
 
     pub fn scan(&self, options: &JsScanOptions) -> Result<Scan, JsValue> {
-        options
-            .try_into()
-            .and_then(|options| Scan::start(&self.0, &options))
-            .map_err(|error| throw(error, None))
+        Scan::start(&self.0, options.into()).map_err(|error| throw(error, None))
     }
 }

@@ -1,10 +1,8 @@
 //! Options arrive checked, so getters do. A deserializer would bring its error texts along.
 
-use crate::error::Error;
-use crate::filter::Filter;
 use crate::format::TimeUnit;
 use crate::limits::Limits;
-use crate::plan::{DecimalAs, Dictionaries, Projection};
+use crate::plan::{DecimalAs, Dictionaries, Projection, Slice};
 use crate::scan::ScanOptions;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -38,7 +36,7 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn pruning(this: &JsScanOptions) -> bool;
     #[wasm_bindgen(method, getter)]
-    fn prefetch(this: &JsScanOptions) -> bool;
+    fn hints(this: &JsScanOptions) -> bool;
     #[wasm_bindgen(method, getter)]
     fn explain(this: &JsScanOptions) -> bool;
     #[wasm_bindgen(method, getter, js_name = batchSize)]
@@ -72,10 +70,8 @@ impl From<&JsLimits> for Limits {
     }
 }
 
-impl TryFrom<&JsScanOptions> for ScanOptions {
-    type Error = Error;
-
-    fn try_from(options: &JsScanOptions) -> Result<Self, Error> {
+impl From<&JsScanOptions> for ScanOptions {
+    fn from(options: &JsScanOptions) -> Self {
         let projection = Projection {
             columns: options.columns(),
             dictionaries: match options.dictionary() {
@@ -97,18 +93,17 @@ impl TryFrom<&JsScanOptions> for ScanOptions {
             binary_as_string: options.binary_as_string(),
             replace_invalid_utf8: options.replace_invalid_utf8(),
         };
-        Ok(Self {
+        Self {
             projection,
-            filter: options.filter().map(|bytes| Filter::decode(&bytes)).transpose()?,
-            offset: options.offset() as u64,
-            limit: options.limit() as u64,
+            filter: options.filter(),
+            slice: Slice { offset: options.offset() as u64, limit: options.limit() as u64 },
             row_groups: options.row_groups(),
             pruning: options.pruning(),
             batch_size: options.batch_size(),
             merge_seed: options.merge_dictionaries().then(|| options.hash_seed().into()),
             verify_checksums: options.verify_checksums(),
-            prefetch: options.prefetch(),
+            hints: options.hints(),
             explain: options.explain(),
-        })
+        }
     }
 }

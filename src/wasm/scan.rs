@@ -5,11 +5,20 @@ use super::describe;
 use super::failure::throw;
 use crate::error::Error;
 use crate::page::Need;
-use crate::plan::File;
-use crate::scan::{self, Lane, ScanOptions, Step};
+use crate::plan::{ByteRange, File};
+use crate::scan::{self, Consumer, ScanOptions, Stage, Step};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use wasm_bindgen::prelude::*;
+
+/// `STEP` in `src/js/engine/bindings.ts` has the same numbers.
+const NEED: u32 = 0;
+const SCHEMA: u32 = 1;
+const DICTIONARY: u32 = 2;
+const BATCH: u32 = 3;
+const END: u32 = 4;
+const PAUSE: u32 = 5;
+const RESTART: u32 = 6;
 
 #[wasm_bindgen]
 pub struct Scan {
@@ -25,7 +34,7 @@ pub struct Scan {
 }
 
 impl Scan {
-    pub(super) fn start(file: &Rc<File>, options: &ScanOptions) -> Result<Self, Error> {
+    pub(super) fn start(file: &Rc<File>, options: ScanOptions) -> Result<Self, Error> {
         let scan = scan::Scan::new(file.clone(), options)?;
         Ok(Self {
             scan,
@@ -45,12 +54,14 @@ impl Scan {
             match self.scan.step().map_err(|it| throw(it, Some(&self.file)))? {
                 Step::Need(need) => {
                     self.need = need;
-                    return Ok(0);
+                    return Ok(NEED);
                 }
-                Step::Schema(message) => (1, 0, message),
-                Step::Dictionary { id, message } => (2, id, message),
-                Step::Batch { rows, message } => (3, rows, message),
-                Step::Done => return Ok(4),
+                Step::Schema(message) => (SCHEMA, 0, message),
+                Step::Dictionary { id, message } => (DICTIONARY, id, message),
+                Step::Batch { rows, message } => (BATCH, rows, message),
+                Step::Done => return Ok(END),
+                Step::Pause => return Ok(PAUSE),
+                Step::Restart => return Ok(RESTART),
             };
         self.number = number;
         self.segments.clear();
@@ -65,6 +76,28 @@ impl Scan {
         self.segments.extend(message.nodes().as_flattened().iter().map(|&count| count as usize));
         self.header = message.into_header();
         Ok(kind)
+    }
+
+    #[wasm_bindgen(js_name = runAhead)]
+    pub fn run_ahead(&mut self, stage: usize) -> u32 {
+        match self.scan.run_ahead([Stage::Statistics, Stage::Lookup, Stage::Filter][stage]) {
+            Step::Need(need) => {
+                self.need = need;
+                NEED
+            }
+            Step::Pause => PAUSE,
+            _ => END,
+        }
+    }
+
+    #[wasm_bindgen(js_name = spanBytes)]
+    pub fn span_bytes(&self) -> usize {
+        self.scan.span_bytes()
+    }
+
+    #[wasm_bindgen(js_name = needConsumer)]
+    pub fn need_consumer(&mut self) -> Vec<f64> {
+        flatten(self.scan.consumer()).into()
     }
 
     #[wasm_bindgen(js_name = needStart)]
@@ -109,23 +142,24 @@ impl Scan {
         self.number
     }
 
-    /// The lane of the last need, and then the lane, start and end of each new hint.
+    /// For each new hint: its consumer, and the start and end of its bytes and of its rows.
     #[wasm_bindgen(js_name = takeHints)]
-    pub fn take_hints(&mut self, has_need: bool) -> Vec<f64> {
-        let flatten = |lane: Lane| {
-            [(lane.stage as u8).into(), lane.epoch as f64, lane.column.map_or(-1.0, |it| it as f64)]
-        };
-        let mut numbers =
-            Vec::from(flatten(if has_need { self.scan.lane() } else { Lane::default() }));
-        for (lane, bytes) in self.scan.take_hints() {
-            numbers.extend(flatten(lane));
-            numbers.extend([bytes.start as f64, bytes.end as f64]);
+    pub fn take_hints(&mut self) -> Option<Vec<f64>> {
+        let mut numbers = Vec::new();
+        for (consumer, ByteRange { bytes, rows }) in self.scan.take_hints() {
+            numbers.extend(flatten(consumer));
+            numbers.extend([
+                bytes.start as f64,
+                bytes.end as f64,
+                rows.start as f64,
+                rows.end as f64,
+            ]);
         }
-        numbers
+        (!numbers.is_empty()).then_some(numbers)
     }
 
     pub fn explanation(&self) -> JsValue {
-        describe::explanation(self.scan.explanation())
+        self.scan.explanation().map_or(JsValue::UNDEFINED, describe::explanation)
     }
 
     #[wasm_bindgen(js_name = storedBytes)]
@@ -137,4 +171,8 @@ impl Scan {
     pub fn total_rows(&self) -> Option<f64> {
         self.scan.total_rows().map(|rows| rows as f64)
     }
+}
+
+fn flatten(consumer: Consumer) -> [f64; 3] {
+    [(consumer.stage as u8).into(), consumer.sequence as f64, consumer.column as f64]
 }

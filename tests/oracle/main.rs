@@ -10,6 +10,7 @@ mod cells;
 mod codecs;
 mod decimals;
 mod files;
+mod queries;
 mod round_trip;
 mod schemas;
 #[cfg(not(target_arch = "wasm32"))]

@@ -16,20 +16,20 @@ use std::sync::Arc;
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 /// Runs a case for each seed. `ROUND_TRIP_SCALE` multiplies their number.
-fn for_each_seed(cases: u64, case: impl Fn(&mut Rng) + std::panic::RefUnwindSafe) {
+pub fn for_each_seed(cases: u64, case: impl Fn(&mut Rng) + std::panic::RefUnwindSafe) {
     let scale = std::env::var("ROUND_TRIP_SCALE").map_or(1, |text| text.parse().unwrap());
     let fails = |&seed: &u64| std::panic::catch_unwind(|| case(&mut Rng::with_seed(seed))).is_err();
     let failed: Vec<u64> = (0..cases * scale).filter(fails).take(5).collect();
     assert!(failed.is_empty(), "seeds {failed:?} fail");
 }
 
-fn random_table(rng: &mut Rng, depth: usize, rows: usize) -> RecordBatch {
+pub fn random_table(rng: &mut Rng, depth: usize, rows: usize) -> RecordBatch {
     let fields = random_fields(rng, depth);
     let columns = fields.iter().map(|field| make_array(random_array(rng, field, rows))).collect();
     RecordBatch::try_new(Schema::new(fields).into(), columns).unwrap()
 }
 
-fn random_reading(rng: &mut Rng, batch_size: usize) -> Reading {
+pub fn random_reading(rng: &mut Rng, batch_size: usize) -> Reading {
     let mut reading = Reading::in_batches_of(batch_size);
     reading.supply = rng.choice([Supply::Least, Supply::Most]).unwrap();
     reading.options.merge_seed = rng.bool().then(|| rng.u64(..));

@@ -1,4 +1,5 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 pub mod craft;
+pub mod filter;
 pub mod scan;

@@ -3,9 +3,10 @@
 use marquetry::internals::error::Error;
 use marquetry::internals::ipc::Message;
 use marquetry::internals::limits::Limits;
+use marquetry::internals::page::Need;
 use marquetry::internals::plan::File;
-use marquetry::internals::scan::{Scan, ScanOptions, Step};
-use std::ops::ControlFlow;
+use marquetry::internals::scan::{Consumer, Scan, ScanOptions, Stage, Step};
+use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
 /// How much of what a need allows is supplied.
@@ -21,6 +22,18 @@ pub struct Reading {
     pub options: ScanOptions,
     pub limits: Limits,
     pub supply: Supply,
+    /// Its bits go round, and say for each step and stage whether the stage first runs ahead.
+    pub run_ahead: u64,
+}
+
+/// What a scan has asked for and foretold.
+#[derive(Default)]
+pub struct Trace {
+    pub needs: Vec<(Consumer, Range<u64>)>,
+    pub hints: Vec<(Consumer, Range<u64>)>,
+    /// The row groups and the ranges of its explanation.
+    pub explained: Vec<(usize, Option<&'static str>, usize)>,
+    pub planned: Vec<Range<u64>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,36 +79,66 @@ impl Reading {
         Ok(outputs)
     }
 
+    pub fn trace(&self, bytes: &[u8]) -> Result<Trace, Error> {
+        self.visit(bytes, |_, _| ControlFlow::Continue(()))
+    }
+
     /// The length at the end of `bytes` must be that of a footer inside them.
     pub fn visit(
         &self,
         bytes: &[u8],
         mut visit: impl FnMut(Kind, &Message) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
+    ) -> Result<Trace, Error> {
         let (data, footer) = split_footer(bytes).expect("a footer");
         let mut scan = self.start(footer, Some(data.len() as u64))?;
+        let (mut trace, mut run_ahead) = (Trace::default(), self.run_ahead);
         loop {
+            for stage in [Stage::Statistics, Stage::Lookup, Stage::Filter] {
+                run_ahead = run_ahead.rotate_right(1);
+                if run_ahead & 1 == 1
+                    && let Step::Need(need) = scan.run_ahead(stage)
+                {
+                    trace.needs.push(self.answer(&mut scan, need, data)?);
+                }
+            }
+            let hints = scan.take_hints().into_iter();
+            trace.hints.extend(hints.map(|(consumer, range)| (consumer, range.bytes)));
             let flow = match scan.step().map_err(|failure| failure.error)? {
                 Step::Need(need) => {
-                    assert!(need.start < need.end && need.end <= need.limit, "{need:?}");
-                    assert!(need.limit <= data.len() as u64, "{need:?} passes the data's end");
-                    let end = match self.supply {
-                        Supply::Least => need.end,
-                        Supply::Most => need.limit,
-                    };
-                    let part = &data[need.start as usize..end as usize];
-                    scan.supply(part.len())?.copy_from_slice(part);
+                    trace.needs.push(self.answer(&mut scan, need, data)?);
                     continue;
                 }
+                Step::Pause | Step::Restart => continue,
                 Step::Schema(message) => visit(Kind::Schema, &message),
                 Step::Dictionary { message, .. } => visit(Kind::Dictionary, &message),
                 Step::Batch { rows, message } => visit(Kind::Batch { rows }, &message),
-                Step::Done => return Ok(()),
+                Step::Done => ControlFlow::Break(()),
             };
             if flow.is_break() {
-                return Ok(());
+                if let Some(explanation) = scan.explanation() {
+                    trace.explained = explanation.row_groups.clone();
+                    trace.planned = explanation.ranges.clone();
+                }
+                return Ok(trace);
             }
         }
+    }
+
+    fn answer(
+        &self,
+        scan: &mut Scan,
+        need: Need,
+        data: &[u8],
+    ) -> Result<(Consumer, Range<u64>), Error> {
+        assert!(need.start < need.end && need.end <= need.limit, "{need:?}");
+        assert!(need.limit <= data.len() as u64, "{need:?} passes the data's end");
+        let end = match self.supply {
+            Supply::Least => need.end,
+            Supply::Most => need.limit,
+        };
+        let part = &data[need.start as usize..end as usize];
+        scan.supply(part.len())?.copy_from_slice(part);
+        Ok((scan.consumer(), need.start..end))
     }
 
     pub fn open(&self, footer: &[u8], data_end: Option<u64>) -> Result<File, Error> {
@@ -103,7 +146,7 @@ impl Reading {
     }
 
     pub fn start(&self, footer: &[u8], data_end: Option<u64>) -> Result<Scan, Error> {
-        Scan::new(Rc::new(self.open(footer, data_end)?), &self.options)
+        Scan::new(Rc::new(self.open(footer, data_end)?), self.options.clone())
     }
 }
 

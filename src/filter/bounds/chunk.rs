@@ -2,7 +2,7 @@
 
 use super::Bounds;
 use crate::buffer::Layout;
-use crate::filter::{Domain, Key};
+use crate::filter::{Domain, Scalar};
 use crate::format::{
     ColumnChunk, ColumnOrder, Extent, Footer, PhysicalType, Statistics, Writer, claim,
 };
@@ -99,7 +99,7 @@ impl<'a> ChunkStatistics<'a> {
 
         let mut bounds = self.schema_bounds();
         if self.believes_bounds() {
-            [bounds.min, bounds.max] = self.consistent_keys(statistics)?;
+            [bounds.min, bounds.max] = self.consistent_pair(statistics)?;
             bounds.max = bounds.max.filter(|_| self.believes_max());
             bounds.may_have_nan &= statistics.nan_count != Some(0) || self.has_nan(statistics);
         }
@@ -114,27 +114,27 @@ impl<'a> ChunkStatistics<'a> {
     }
 
     /// The minimum and the maximum. `None` if they cross, or the deprecated pair differs.
-    fn consistent_keys<'b>(&self, statistics: &Statistics<'b>) -> Option<[Option<Key<'b>>; 2]> {
-        let mut keys = self.keys([statistics.min, statistics.max]);
+    fn consistent_pair<'b>(&self, statistics: &Statistics<'b>) -> Option<[Option<Scalar<'b>>; 2]> {
+        let mut pair = self.scalars([statistics.min, statistics.max]);
         if self.is_signed_order() {
-            let deprecated = self.keys([statistics.deprecated_min, statistics.deprecated_max]);
-            let differ = |(new, old): (&Option<Key>, &Option<Key>)| {
-                new.as_deref().zip(old.as_deref()).is_some_and(|(new, old)| new != old)
+            let deprecated = self.scalars([statistics.deprecated_min, statistics.deprecated_max]);
+            let differ = |(new, old): (&Option<Scalar>, &Option<Scalar>)| {
+                new.zip(*old).is_some_and(|(new, old)| new != old)
             };
-            if keys.iter().zip(&deprecated).any(differ) {
+            if pair.iter().zip(&deprecated).any(differ) {
                 return None;
             }
             if statistics.min.is_none() && statistics.max.is_none() {
-                keys = deprecated;
+                pair = deprecated;
             }
         }
-        (!matches!(keys, [Some(min), Some(max)] if *min > *max)).then_some(keys)
+        (!matches!(pair, [Some(min), Some(max)] if min > max)).then_some(pair)
     }
 
     /// Neither, if one is no value of the column's type. A NaN is dropped alone.
-    fn keys<'b>(&self, pair: [Option<&'b [u8]>; 2]) -> [Option<Key<'b>>; 2] {
+    fn scalars<'b>(&self, pair: [Option<&'b [u8]>; 2]) -> [Option<Scalar<'b>>; 2] {
         let fit = pair.into_iter().flatten().all(|bound| self.fits(bound));
-        pair.map(|bound| self.domain.key(bound.filter(|_| fit)?))
+        pair.map(|bound| self.domain.bound(bound.filter(|_| fit)?))
     }
 
     fn fits(&self, bound: &[u8]) -> bool {
@@ -153,7 +153,7 @@ impl<'a> ChunkStatistics<'a> {
         [statistics.min, statistics.max]
             .into_iter()
             .flatten()
-            .any(|it| self.domain.key(it).is_none())
+            .any(|it| self.domain.bound(it).is_none())
     }
 
     /// Whether comparing the physical values as signed, as the deprecated pair does, gives the

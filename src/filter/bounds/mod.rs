@@ -14,15 +14,15 @@ mod pages;
 pub use chunk::ChunkStatistics;
 pub use pages::IndexFault;
 
-use super::Key;
+use super::Scalar;
 
 /// What is known of the slots of a column chunk or a page. Under a list, a null or empty list
 /// takes one slot, which counts as a null.
 #[derive(Clone, Copy)]
 pub struct Bounds<'a> {
     /// The bounds enclose the values, NaN aside, and need not be among them.
-    pub min: Option<Key<'a>>,
-    pub max: Option<Key<'a>>,
+    pub min: Option<Scalar<'a>>,
+    pub max: Option<Scalar<'a>>,
     pub may_have_null: bool,
     pub may_have_nan: bool,
     /// False if every slot is null. NaN is a value.

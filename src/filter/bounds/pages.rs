@@ -4,7 +4,7 @@
 
 use super::{Bounds, ChunkStatistics};
 use crate::buffer::try_push;
-use crate::filter::Domain;
+use crate::filter::{Domain, Scalar};
 use crate::format::{BoundaryOrder, ColumnIndex, Statistics};
 use alloc::vec::Vec;
 
@@ -79,13 +79,12 @@ impl ChunkStatistics<'_> {
     }
 
     fn encloses(&self, chunk: &Bounds, page: &Bounds) -> bool {
-        let [chunk_min, chunk_max, min, max] =
-            [&chunk.min, &chunk.max, &page.min, &page.max].map(Option::as_deref);
-        let is_below = |a: Option<&[u8]>, b: Option<&[u8]>| a.zip(b).is_some_and(|(a, b)| a < b);
+        let [chunk_min, chunk_max, min, max] = [chunk.min, chunk.max, page.min, page.max];
+        let is_below = |a: Option<Scalar>, b: Option<Scalar>| a.zip(b).is_some_and(|(a, b)| a < b);
         // Writers cut the strings of an index shorter than those of the footer.
-        let is_cut = |page: Option<&[u8]>, chunk: Option<&[u8]>| {
-            self.domain == Domain::Bytes
-                && page.zip(chunk).is_some_and(|it| is_cut_from(it.0, it.1))
+        let is_cut = |page: Option<Scalar>, chunk: Option<Scalar>| match (page, chunk) {
+            (Some(Scalar::Bytes(page)), Some(Scalar::Bytes(chunk))) => is_cut_from(page, chunk),
+            _ => false,
         };
         (chunk.may_have_value || !page.may_have_value)
             && !is_below(max, chunk_min)
@@ -103,21 +102,19 @@ fn is_cut_from(short: &[u8], whole: &[u8]) -> bool {
 
 /// An exact bound of the chunk is a value, so some page must have room for it.
 fn reaches_exact_bounds(pages: &[Bounds], chunk: &Bounds, stated: &Statistics) -> bool {
-    let exact = [(&chunk.min, stated.is_min_exact), (&chunk.max, stated.is_max_exact)];
-    exact.into_iter().filter_map(|(key, it)| key.as_deref().filter(|_| it == Some(true))).all(
-        |key| {
-            pages.iter().any(|page| {
-                page.may_have_value
-                    && page.min.as_deref().is_none_or(|min| min <= key)
-                    && page.max.as_deref().is_none_or(|max| key <= max)
-            })
-        },
-    )
+    let exact = [(chunk.min, stated.is_min_exact), (chunk.max, stated.is_max_exact)];
+    exact.into_iter().filter_map(|(bound, it)| bound.filter(|_| it == Some(true))).all(|bound| {
+        pages.iter().any(|page| {
+            page.may_have_value
+                && page.min.is_none_or(|min| min <= bound)
+                && page.max.is_none_or(|max| bound <= max)
+        })
+    })
 }
 
 /// Nothing here relies on the order, but a writer that gets it wrong compares values otherwise.
 fn is_in_order(pages: &[Bounds], order: BoundaryOrder) -> bool {
-    let pairs = pages.iter().filter_map(|page| page.min.as_deref().zip(page.max.as_deref()));
+    let pairs = pages.iter().filter_map(|page| page.min.zip(page.max));
     pairs.is_sorted_by(|a, b| match order {
         BoundaryOrder::Unordered => true,
         BoundaryOrder::Ascending => a.0 <= b.0 && a.1 <= b.1,

@@ -44,7 +44,7 @@ export interface WasmOutputField extends WasmField {
   children: WasmOutputField[]
 }
 
-/** Its bounds are keys: see footer/keys.ts. */
+/** Its bounds are encoded scalars: see file/filter/scalar.ts. */
 export interface WasmColumnChunk extends ColumnChunk {
   statistics?: { min?: Uint8Array; max?: Uint8Array; nullCount?: number }
 }
@@ -72,20 +72,25 @@ export interface WasmReadOptions {
 
 export interface WasmScanOptions extends WasmReadOptions {
   mergeDictionaries: boolean
-  /** Whether to plan ahead and give hints. */
-  prefetch: boolean
+  /** Whether to give hints of the bytes that it will need. */
+  hints: boolean
   /** Whether to end after pruning, with an explanation. */
   explain: boolean
 }
 
-export const STEP_NEED = 0
-export const STEP_SCHEMA = 1
-export const STEP_DICTIONARY = 2
-export const STEP_BATCH = 3
+/** The cases of `Step` in src/scan/machine.rs. */
+export const STEP = { need: 0, schema: 1, dictionary: 2, batch: 3, end: 4, pause: 5, restart: 6 }
+export const STAGE = { statistics: 0, lookup: 1, filter: 2, decode: 3 }
 
 export interface WasmScan {
-  /** One of the `STEP_` numbers, or 4 at the end. */
+  /** Gives one of `STEP`. */
   step(): number
+  /** Gives `STEP.need`, `STEP.pause`, or `STEP.end` if the stage has nothing to do for now. */
+  runAhead(stage: number): number
+  /** The memory that the rows found ahead of the output take. */
+  spanBytes(): number
+  /** The stage, sequence and column that have the current Need. */
+  needConsumer(): Float64Array
   /** A Need asks for the bytes from the start: at least up to the end, at most up to the limit. */
   needStart(): number
   needEnd(): number
@@ -99,8 +104,8 @@ export interface WasmScan {
   segments(): number
   dictionaryIndex(): number
   batchRows(): number
-  /** The current Need's lane, if there is one, and then the lane and range of each new hint. */
-  takeHints(hasNeed: boolean): Float64Array
+  /** For each new hint: its stage, sequence and column, its byte range and its row range. */
+  takeHints(): Float64Array | undefined
   /** Its ranges are in no order, and it lists only the chosen row groups. */
   explanation(): Plan
   /** The size of the output columns in a row group. */

@@ -7,7 +7,7 @@ import { Footer } from '../file/footer/footer.js'
 import type { Output } from '../file/parts/join.js'
 import type { Driver } from '../file/scan/driver.js'
 import { copyMessage } from '../file/scan/message.js'
-import { startTranslated } from '../file/scan/start.js'
+import { startPart } from '../file/scan/start.js'
 import { RangeCache } from '../source/cache.js'
 import type { Input } from '../source/input.js'
 import {
@@ -148,16 +148,10 @@ class Job {
     const { kind, options } = this.#spec
     // The calling thread limits the requests of all jobs together.
     const context = { ...this.#file, input, cache: new RangeCache(input) }
-    return startTranslated(
-      context,
-      options,
-      { signal: this.#cancellation.signal },
-      {
-        kind,
-        dictionary: (message, index) =>
-          emit({ type: 'dictionary', index, ...copyMessage(message) }),
-        batch: (message, rows) => emit({ type: 'batch', rows, ...copyMessage(message) }),
-      },
-    )
+    return startPart(context, options, this.#cancellation.signal, {
+      kind,
+      dictionary: (message, index) => emit({ type: 'dictionary', index, ...copyMessage(message) }),
+      batch: (message, rows) => emit({ type: 'batch', rows, ...copyMessage(message) }),
+    })
   }
 }

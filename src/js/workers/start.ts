@@ -3,11 +3,11 @@
 import type { WasmReadOptions } from '../engine/bindings.js'
 import { joinParts, type Part } from '../file/parts/join.js'
 import { splitRead } from '../file/parts/split.js'
-import { Driver } from '../file/scan/driver.js'
-import { ProgressMeter } from '../file/scan/progress.js'
+import type { Producer } from '../file/scan/driver.js'
+import type { ProgressMeter } from '../file/scan/progress.js'
 import type { Sink } from '../file/scan/sink.js'
-import { describeRead, type FileContext, type ReadControls } from '../file/scan/start.js'
-import { explainTranslated } from '../file/sinks/summaries.js'
+import { describeRead, type FileContext, startPart } from '../file/scan/start.js'
+import { takePlan } from '../file/sinks/summaries.js'
 import { createJob } from './job.js'
 import type { PooledFile } from './pool.js'
 
@@ -17,12 +17,11 @@ export function startOnWorkers(
   file: PooledFile,
   shared: FileContext,
   translated: WasmReadOptions,
-  controls: ReadControls,
+  meter: ProgressMeter,
   sink: Sink,
-): Driver {
-  const { hasDictionaries, totals } = describeRead(shared, translated, controls, sink)
-  const context = { ...shared, traffic: shared.traffic ?? { bytes: 0, requests: 0 } }
-  const meter = new ProgressMeter(context.traffic, totals, controls.onProgress)
+): Producer {
+  const { hasDictionaries } = describeRead(shared, translated, meter, sink)
+  const context = { ...shared, traffic: meter.traffic }
   const kind = sink.kind === 'whole' ? 'whole' : 'batches'
   const { workers } = file
 
@@ -36,7 +35,7 @@ export function startOnWorkers(
   // Over HTTP, a second job for each worker fetches while the first decodes.
   const concurrency = context.input.readTail ? 2 * workers : workers
   const read = { listParts, concurrency, bufferBytes: workers * BUFFER_BYTES_PER_WORKER }
-  return new Driver(joinParts(read, sink, meter), meter, controls.signal)
+  return joinParts(read, sink, meter)
 }
 
 /** Prunes a slow source's row groups all at once, or each job would wait for its own indexes. */
@@ -48,7 +47,7 @@ async function chooseRowGroups(
   // With a limit, the first row groups may be all that is needed.
   if (context.cache && options.filter && !Number.isFinite(options.limit)) {
     try {
-      const { rowGroups } = await explainTranslated(context, options, { signal })
+      const { rowGroups } = await takePlan((sink) => startPart(context, options, signal, sink))
       return rowGroups.filter(({ prunedBy }) => !prunedBy).map(({ index }) => index)
     } catch {
       // The job that needs the failed range reports it, after the batches of the jobs before it.

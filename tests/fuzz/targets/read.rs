@@ -1,13 +1,16 @@
-//! Reads a whole file. The scan never looks at the leading magic, so those bytes pick the options.
+//! Reads a file. The scan never looks at the magic at either end, so those bytes pick the options.
 #![no_main]
 
+#[path = "../../support/filter.rs"]
+mod filter;
 #[allow(dead_code)]
 #[path = "../../support/scan.rs"]
 mod scan;
 
+use filter::Filter;
 use marquetry::internals::format::TimeUnit;
 use marquetry::internals::limits::Limits;
-use marquetry::internals::plan::{DecimalAs, Dictionaries, Projection};
+use marquetry::internals::plan::{DecimalAs, Dictionaries, Projection, Slice};
 use marquetry::internals::scan::ScanOptions;
 use scan::{Reading, Supply, split_footer};
 use std::ops::ControlFlow;
@@ -17,9 +20,11 @@ const MOST_MESSAGES: usize = 100;
 const MOST_BYTES: usize = 4 << 20;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
-    let Some((&[sizes, types, ..], _)) = split_footer(file) else { return };
+    let Some((&[sizes, types, query, slice, ..], _)) = split_footer(file) else { return };
+    let mut reading = choose_reading(sizes, types);
+    choose_query(&mut reading, query, slice, &file[file.len() - 4..]);
     let (mut messages, mut bytes) = (0, 0);
-    _ = choose_reading(sizes, types).visit(file, |_, message| {
+    _ = reading.visit(file, |_, message| {
         (messages, bytes) = (messages + 1, bytes + message.byte_len());
         if messages < MOST_MESSAGES && bytes < MOST_BYTES {
             ControlFlow::Continue(())
@@ -54,5 +59,38 @@ fn choose_reading(sizes: u8, types: u8) -> Reading {
             ..Default::default()
         },
         supply: if has(7) { Supply::Least } else { Supply::Most },
+        run_ahead: 0,
     }
+}
+
+/// Each byte of `tests` gives a test its field and its value.
+fn choose_query(reading: &mut Reading, query: u8, slice: u8, tests: &[u8]) {
+    let has = |bit: u8| query >> bit & 1 == 1;
+    let test = |byte: u8, has_lowest| Filter::Test {
+        field: usize::from(byte & 7),
+        matches_null: byte & 8 != 0,
+        has_lowest,
+        endpoints: vec![
+            vec![byte >> 4],
+            if has(7) { vec![byte >> 4, 0] } else { vec![(byte >> 4) + 1] },
+        ],
+    };
+    let either = Filter::Or(vec![test(tests[1], false), test(tests[2], has(6))]);
+    let clauses =
+        (0..9).map(|at| Filter::And(vec![test(tests[0] ^ at << 4, false), test(tests[3], true)]));
+    let filter = match query & 7 {
+        0..4 => None,
+        4 | 5 => Some(test(tests[0], has(6))),
+        6 => Some(Filter::And(vec![test(tests[0], true), either])),
+        _ => Some(Filter::Or(clauses.collect())),
+    };
+    let options = &mut reading.options;
+    options.filter = filter.map(|filter| filter.encode());
+    (options.hints, options.explain, options.pruning) =
+        (has(3), has(4) && has(5), !has(4) || has(3));
+    options.slice = Slice {
+        offset: [0, 0, 1, 5, 17, 60, 300, 1 << 40][usize::from(slice & 7)],
+        limit: [u64::MAX, 1, 9, 100][usize::from(slice >> 3 & 3)],
+    };
+    reading.run_ahead = u64::from_le_bytes([slice; 8]) * u64::from(has(3));
 }

@@ -1,138 +1,137 @@
-// Finds where a literal lies among the values of a column.
+// From a filter's literal to a scalar of its column. A literal need not be a value of the column:
+// 4.5 can be compared with integers.
 
 import { rejectValue } from '../../base/check.js'
 import { classOf } from '../../base/describe.js'
 import { roundToHalf } from '../../values/float16.js'
-import { type Fraction, parseDecimal, parseInstant, parseTime } from '../../values/parse.js'
-import type { Column } from '../footer/columns.js'
 import {
-  decimalScale,
-  divideOutwards,
-  floatOrdinal,
-  NANOS_PER_DAY,
-  NANOS_PER_MILLI,
-  nanosPerUnit,
-} from '../footer/keys.js'
-import type { Position } from './cells.js'
+  type Fraction,
+  parseDecimal,
+  parseInstant,
+  parseTime,
+  parseUuid,
+} from '../../values/parse.js'
+import { formatType } from '../../values/types.js'
+import { NANOSECONDS } from '../../values/units.js'
+import type { Column } from '../footer/columns.js'
+import { divideUp, floatToScalar, nanosecondsPerStep, type Scalar } from './scalar.js'
 
-/** Stands for NaN, which lies nowhere. */
-export const UNORDERED = Symbol()
+/**
+ * The scalar that equals the literal, or the first one above it. `null` is for a literal that no
+ * comparison holds for, such as NaN.
+ */
+export type Position = Scalar | { below: bigint } | null
 
-type Place = Position | typeof UNORDERED
-type Locator = [expected: string, locate: (literal: unknown) => Place | undefined]
+type Converter = [expected: string, convert: (literal: unknown) => Position | undefined]
 
 /** Beyond every value that a column can hold. */
 const FARTHEST = 10n ** 80n
 
-export function locate(literal: unknown, column: Column, name: string): Place {
-  const [expected, locateLiteral] = chooseLocator(column)
-  return (
-    locateLiteral(literal) ??
-    rejectValue(name, `${expected}, to compare with ${column.type}`, literal)
-  )
+/** Gives a function that throws for a literal of the wrong kind, which `name` then describes. */
+export function literalConverter(
+  column: Column,
+): (literal: unknown, name: () => string) => Position {
+  const [expected, convert] = chooseConverter(column)
+  return (literal, name) => {
+    if (literal == null) rejectValue(name(), 'a value (only $eq and $ne take null)', literal)
+    const position = convert(literal)
+    if (position !== undefined) return position
+    return rejectValue(
+      name(),
+      `${expected}, to compare with ${formatType(column.dataType)}`,
+      literal,
+    )
+  }
 }
 
-function chooseLocator({ type, physicalType, logicalType }: Column): Locator {
+function chooseConverter(column: Column): Converter {
+  const type = column.dataType
   const number = 'a number or a bigint'
-  const instant = 'a Date, an ISO string or a bigint'
-  switch (/^[a-z_]+/.exec(type)?.[0]) {
+  switch (type.kind) {
     case 'bool':
-      return [
-        'true or false',
-        (it) => (typeof it === 'boolean' ? among([BigInt(it), 1n]) : undefined),
-      ]
+      return ['true or false', (it) => (typeof it === 'boolean' ? BigInt(it) : undefined)]
     case 'int':
-    case 'uint':
     case 'duration':
-      return [number, locateInteger]
+      return [number, fromInteger]
     case 'float':
-      return [number, (it) => locateFloat(it, type)]
+      return [number, (it) => fromFloat(it, type.bitWidth)]
     case 'decimal':
-      return ['a number, a bigint or decimal text', (it) => locateDecimal(it, decimalScale(type))]
+      return ['a number, a bigint or decimal text', (it) => fromDecimal(it, type.scale)]
     case 'date':
-      return [instant, (it) => locateInstant(it, NANOS_PER_DAY, NANOS_PER_DAY)]
     case 'timestamp': {
-      const unit = nanosPerUnit(type)
-      return [instant, (it) => locateInstant(it, unit, physicalType === 'INT96' ? 1n : unit)]
+      const step = nanosecondsPerStep(column, type.unit)
+      return [
+        'a Date, an ISO string or a bigint',
+        (it) => inSteps(toNanoseconds(it, NANOSECONDS[type.unit]), step),
+      ]
     }
     case 'time':
       return [
         `${number}, or text like "13:05:00"`,
         (it) =>
-          typeof it === 'string' ? among(parseTime(it), nanosPerUnit(type)) : locateInteger(it),
+          typeof it === 'string' ? inSteps(parseTime(it), NANOSECONDS[type.unit]) : fromInteger(it),
       ]
     case 'null':
       return [
         'a literal',
-        (it) => (Object(it) === it && !/Date|Uint8Array/.test(classOf(it)) ? undefined : UNORDERED),
+        (it) => (Object(it) === it && !/Date|Uint8Array/.test(classOf(it)) ? undefined : null),
       ]
     case 'struct':
       return ['null, or a path to a field inside', () => undefined]
     default:
-      return logicalType === 'UUID'
-        ? ["a UUID's text or bytes", locateUuid]
-        : ['a string or a Uint8Array', locateBytes]
+      return column.logicalType === 'UUID'
+        ? ["a UUID's text or bytes", (it) => fromBytes(typeof it === 'string' ? parseUuid(it) : it)]
+        : ['a string or a Uint8Array', fromBytes]
   }
 }
 
-/** Among the whole multiples of `unit`. */
-function among(value: Fraction | undefined, unit = 1n): Position | undefined {
+function inSteps(value: Fraction | undefined, step: bigint): Position | undefined {
   if (!value) return undefined
-  const [numerator, denominator] = [value[0], value[1] * unit]
-  return [
-    divideOutwards(numerator, denominator, 'max'),
-    divideOutwards(numerator, denominator, 'min') + 1n,
-  ]
+  const divisor = value[1] * step
+  return value[0] % divisor === 0n ? value[0] / divisor : { below: divideUp(value[0], divisor) }
 }
 
-function locateInteger(literal: unknown): Place | undefined {
-  if (typeof literal === 'bigint') return [literal, literal + 1n]
+function fromInteger(literal: unknown): Position | undefined {
+  if (typeof literal === 'bigint') return literal
   if (typeof literal !== 'number') return undefined
-  if (Number.isNaN(literal)) return UNORDERED
-  if (!Number.isFinite(literal)) return among([literal < 0 ? -FARTHEST : FARTHEST, 1n])
-  return [BigInt(Math.ceil(literal)), BigInt(Math.floor(literal)) + 1n]
+  if (Number.isInteger(literal)) return BigInt(literal)
+  if (Number.isNaN(literal)) return null
+  if (Number.isFinite(literal)) return { below: BigInt(Math.ceil(literal)) }
+  return literal < 0 ? -FARTHEST : FARTHEST
 }
 
-function locateFloat(literal: unknown, type: string): Place | undefined {
+function fromFloat(literal: unknown, bitWidth: number): Position | undefined {
   if (typeof literal === 'bigint') {
     const nearest = Number(literal)
-    const ordinal = floatOrdinal(nearest)
-    return [nearest < literal ? ordinal + 1n : ordinal, nearest > literal ? ordinal : ordinal + 1n]
+    const scalar = floatToScalar(nearest)
+    return nearest < literal
+      ? { below: scalar + 1n }
+      : nearest > literal
+        ? { below: scalar }
+        : scalar
   }
   if (typeof literal !== 'number') return undefined
-  if (Number.isNaN(literal)) return UNORDERED
-  const round = type === 'float16' ? roundToHalf : type === 'float32' ? Math.fround : Number
-  return among([floatOrdinal(round(literal)), 1n])
+  const round = bitWidth === 16 ? roundToHalf : bitWidth === 32 ? Math.fround : Number
+  return Number.isNaN(literal) ? null : floatToScalar(round(literal))
 }
 
-function locateDecimal(literal: unknown, scale: number): Place | undefined {
-  if (typeof literal === 'number' && !Number.isFinite(literal)) return locateInteger(literal)
-  const value = /^(number|bigint|string)$/.test(typeof literal)
-    ? parseDecimal(String(literal))
-    : undefined
-  return value && among([value[0] * 10n ** BigInt(scale), value[1]])
+function fromDecimal(literal: unknown, scale: number): Position | undefined {
+  if (typeof literal === 'number' && !Number.isFinite(literal)) return fromInteger(literal)
+  const value = typeof literal === 'object' ? undefined : parseDecimal(String(literal))
+  return value && inSteps([value[0] * 10n ** BigInt(scale), value[1]], 1n)
 }
 
-/** A bigint counts `unit`s, and the column's ordinals count `step`s. Both are in nanoseconds. */
-function locateInstant(literal: unknown, unit: bigint, step: bigint): Place | undefined {
-  if (typeof literal === 'bigint') return among([literal * unit, 1n], step)
-  if (typeof literal === 'string') return among(parseInstant(literal), step)
-  const millis = classOf(literal) === 'Date' ? (literal as Date).getTime() : Number.NaN
-  return Number.isNaN(millis) ? undefined : among([BigInt(millis) * NANOS_PER_MILLI, 1n], step)
+/** A bigint counts `unit`s. */
+function toNanoseconds(literal: unknown, unit: bigint): Fraction | undefined {
+  if (typeof literal === 'bigint') return [literal * unit, 1n]
+  if (typeof literal === 'string') return parseInstant(literal)
+  const milliseconds = classOf(literal) === 'Date' ? (literal as Date).getTime() : Number.NaN
+  return Number.isNaN(milliseconds) ? undefined : [BigInt(milliseconds) * NANOSECONDS.ms, 1n]
 }
 
-function locateBytes(literal: unknown): Place | undefined {
-  const bytes = typeof literal === 'string' ? new TextEncoder().encode(literal) : literal
-  if (classOf(bytes) !== 'Uint8Array') return undefined
-  const key = Array.from(bytes as Uint8Array, (byte) => String.fromCharCode(byte)).join('')
-  return [key, `${key}\0`]
-}
-
-function locateUuid(literal: unknown): Place | undefined {
-  if (typeof literal !== 'string') return locateBytes(literal)
-  const digits = literal.replaceAll('-', '')
-  if (!/^[\da-f]{32}$/i.test(digits)) return undefined
-  return locateBytes(
-    Uint8Array.from(digits.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16)),
-  )
+function fromBytes(literal: unknown): string | undefined {
+  if (typeof literal === 'string')
+    return /^[ -~]*$/.test(literal) ? literal : fromBytes(new TextEncoder().encode(literal))
+  if (classOf(literal) !== 'Uint8Array') return undefined
+  return Array.from(literal as Uint8Array, (byte) => String.fromCharCode(byte)).join('')
 }

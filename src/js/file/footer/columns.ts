@@ -10,8 +10,6 @@ export interface Column {
   id: number
   name: string
   dataType: DataType
-  /** For messages. A dictionary has the type of its entries. */
-  type: string
   /** Whether it is a list or a map, or lies inside one. */
   isRepeated: boolean
   physicalType: string | undefined
@@ -63,13 +61,11 @@ export class ColumnTree {
 
   #add(field: WasmField, isInList: boolean): Column {
     const { id, name, dataType, physicalType, logicalType } = field
-    const type = formatType(dataType)
     const isRepeated = isInList || (physicalType === undefined && dataType.kind !== 'struct')
     const column: Column = {
       id,
       name,
       dataType,
-      type,
       isRepeated,
       physicalType,
       logicalType,

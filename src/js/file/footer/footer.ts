@@ -4,8 +4,8 @@ import type { ColumnChunk, Metadata, SchemaField } from '../../base/types.js'
 import type { WasmFooter, WasmLimits, WasmScan, WasmScanOptions } from '../../engine/bindings.js'
 import type { Engine } from '../../engine/engine.js'
 import type { Runtime, RuntimeRef } from '../../engine/runtime.js'
+import { decodeBound } from '../filter/scalar.js'
 import { ColumnTree, toPublicField } from './columns.js'
-import { decodeBound } from './keys.js'
 import type { StoredFooter } from './locate.js'
 
 /** A footer parsed in wasm. It keeps the bytes, to parse them again if its instance traps or is dropped. */

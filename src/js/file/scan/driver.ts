@@ -1,5 +1,5 @@
 import { onAbort, raceAbort, throwIfAborted } from '../../base/abort.js'
-import { isTurnOver, nextTurn } from '../../base/clock.js'
+import { isTurnOver, nextTurn, type Work } from '../../base/clock.js'
 import type { ProgressMeter } from './progress.js'
 
 /** Gives messages to a sink: from a scan on this thread, or from workers. */
@@ -11,6 +11,36 @@ export interface Producer {
   run(shouldYield: () => boolean): boolean | Promise<void> | undefined
   /** Closed when the read ends or is collected. So it must not refer to the sink, which would keep the read alive. */
   readonly resources: { close(): void }
+}
+
+/** The producer that `start` makes of the work's result. Work that is short is done at once. */
+export function produceAfter<Result>(
+  work: Work<Result>,
+  start: (result: Result) => Producer,
+): Producer {
+  const first = work.next()
+  if (first.done) return start(first.value)
+  let producer: Producer | undefined
+  const resources = new LateResources()
+  return {
+    resources,
+    run(shouldYield) {
+      while (!producer && !shouldYield()) {
+        const step = work.next()
+        if (step.done) producer = start(step.value)
+      }
+      resources.started = producer?.resources
+      return producer?.run(shouldYield)
+    },
+  }
+}
+
+class LateResources {
+  started: Producer['resources'] | undefined
+
+  close(): void {
+    this.started?.close()
+  }
 }
 
 /** Releases the cached ranges and the workers' jobs of reads that are dropped unfinished. */

@@ -2,63 +2,46 @@ import { ParquetError } from '../../base/error.js'
 import type { WasmScan } from '../../engine/bindings.js'
 import type { Runtime } from '../../engine/runtime.js'
 import { type Input, readCounted, type Traffic } from '../../source/input.js'
-import type { Lane, Prefetcher } from '../../source/prefetcher.js'
+import type { LookAhead } from './look-ahead.js'
 
-/** A lane takes three numbers, and a hint is a lane and a range. */
-const LANE_LENGTH = 3
-const HINT_LENGTH = 5
-
-/** Answers one scan's Needs: from a prefetcher if the input is slow, and if not from the input. */
+/** Answers one scan's Needs: through a look-ahead if the input is slow, and if not at once. */
 export class Feeder {
-  readonly traffic: Traffic
   readonly #runtime: Runtime
   readonly #scan: WasmScan
   readonly #input: Input
-  readonly #prefetcher: Prefetcher | undefined
+  readonly #traffic: Traffic
+  readonly #startLookAhead: (() => LookAhead) | undefined
+  #lookAhead: LookAhead | undefined
 
   constructor(
     runtime: Runtime,
     scan: WasmScan,
     input: Input,
-    prefetcher: Prefetcher | undefined,
     traffic: Traffic,
+    startLookAhead: (() => LookAhead) | undefined,
   ) {
     this.#runtime = runtime
     this.#scan = scan
     this.#input = input
-    this.#prefetcher = prefetcher
-    this.traffic = traffic
+    this.#traffic = traffic
+    this.#startLookAhead = startLookAhead
+    this.restart()
   }
 
-  /** Answers the current Need, at least in part, or returns a promise after which it can. */
+  /** Drops all that has been fetched ahead. */
+  restart(): void {
+    this.#lookAhead?.close()
+    this.#lookAhead = this.#startLookAhead?.()
+  }
+
+  lookAhead(shouldYield: () => boolean): void {
+    this.#lookAhead?.advance(() => this.#answer(), shouldYield)
+  }
+
+  /** Answers the current Need, at least in part, or returns a promise after which to step again. */
   feed(): Promise<void> | undefined {
-    const input = this.#input
-    const fileEnd = input.byteLength ?? Number.POSITIVE_INFINITY
-    const start = this.#scan.needStart()
-    const leastEnd = this.#scan.needEnd()
-    if (leastEnd > fileEnd) {
-      throw new ParquetError(
-        'TRUNCATED',
-        `The footer points to data up to byte ${leastEnd}, but the file ends at ${fileEnd}. Get a new copy of the file.`,
-        { offset: start },
-      )
-    }
-    const range = { start, end: Math.min(this.#scan.needLimit(), fileEnd) }
-    const { traffic } = this
-    if (input.readInto) {
-      traffic.requests++
-      traffic.bytes += range.end - start
-      input.readInto(this.#reserve(range.end - start), start)
-      return undefined
-    }
-    const prefetcher = this.#prefetcher
-    const answer = prefetcher
-      ? prefetcher.take(this.#passHints(prefetcher, true), range)
-      : (readCounted(input, range, { signal: undefined, traffic }) as Uint8Array)
-    prefetcher?.pump()
-    if (!(answer instanceof Uint8Array)) return answer
-    this.#reserve(answer.length).set(answer)
-    return undefined
+    const wait = this.#answer()
+    return wait && (this.#lookAhead?.during(wait) ?? wait)
   }
 
   /** Call it before any await and any return to the user. */
@@ -66,35 +49,41 @@ export class Feeder {
     this.#input.release?.()
   }
 
-  /** Keeps the fetching going while the user has a batch. */
-  fetchAhead(): void {
-    if (!this.#prefetcher) return
-    this.#passHints(this.#prefetcher, false)
-    this.#prefetcher.pump()
-  }
-
   /** Frees the scan too. */
   close(): void {
-    this.#prefetcher?.close()
+    this.#lookAhead?.close()
     this.#runtime.free(this.#scan)
   }
 
-  /** Returns the lane of the current Need. */
-  #passHints(prefetcher: Prefetcher, hasNeed: boolean): Lane {
-    const numbers = this.#scan.takeHints(hasNeed)
-    const at = (index: number): number => numbers[index] as number
-    const laneAt = (index: number): Lane => ({
-      stage: at(index),
-      epoch: at(index + 1),
-      column: at(index + 2),
-    })
-    for (let index = LANE_LENGTH; index < numbers.length; index += HINT_LENGTH) {
-      prefetcher.hint(laneAt(index), {
-        start: at(index + LANE_LENGTH),
-        end: at(index + LANE_LENGTH + 1),
-      })
+  #answer(): Promise<void> | undefined {
+    const input = this.#input
+    const fileEnd = input.byteLength ?? Number.POSITIVE_INFINITY
+    const start = this.#scan.needStart()
+    const leastEnd = this.#scan.needEnd()
+    if (leastEnd > fileEnd) {
+      const error = new ParquetError(
+        'TRUNCATED',
+        `The footer points to data up to byte ${leastEnd}, but the file ends at ${fileEnd}. Get a new copy of the file.`,
+        { offset: start },
+      )
+      // A stage that runs ahead must not fail the read before its turn.
+      if (this.#lookAhead) return Promise.reject(error)
+      throw error
     }
-    return laneAt(0)
+    const range = { start, end: Math.min(this.#scan.needLimit(), fileEnd) }
+    const traffic = this.#traffic
+    if (input.readInto) {
+      traffic.requests++
+      traffic.bytes += range.end - start
+      input.readInto(this.#reserve(range.end - start), start)
+      return undefined
+    }
+    const answer =
+      this.#lookAhead?.take(range) ??
+      (readCounted(input, range, { signal: undefined, traffic }) as Uint8Array)
+    if (!(answer instanceof Uint8Array)) return answer
+    this.#reserve(answer.length).set(answer)
+    return undefined
   }
 
   #reserve(length: number): Uint8Array {

@@ -4,10 +4,10 @@ import type { ReadOptions } from '../../base/types.js'
 import type { WasmReadOptions, WasmScan } from '../../engine/bindings.js'
 import type { RangeCache } from '../../source/cache.js'
 import type { Input, Traffic } from '../../source/input.js'
-import { Prefetcher } from '../../source/prefetcher.js'
 import type { Footer } from '../footer/footer.js'
-import { Driver } from './driver.js'
+import { Driver, type Producer, produceAfter } from './driver.js'
 import { Feeder } from './feeder.js'
+import { LookAhead } from './look-ahead.js'
 import { WasmMessage } from './message.js'
 import { ProgressMeter, type Totals } from './progress.js'
 import type { Sink } from './sink.js'
@@ -24,71 +24,74 @@ export interface FileContext {
   /** Set if the file was opened for a single read, whose progress then includes the open's bytes. */
   traffic?: Traffic | undefined
   /** Runs the scans elsewhere than on this thread. */
-  executor?: { start: typeof startTranslated; close(): void }
+  executor?: { start: typeof produceHere; close(): void }
 }
-
-export type ReadControls = Pick<ReadOptions, 'signal' | 'onProgress'>
-
-const PREFETCH_BYTES = 16 * 2 ** 20
-const PREFETCH_BYTES_FOR_WHOLE = 64 * 2 ** 20
 
 /** `options` must have been checked. */
 export function startScan(context: FileContext, options: ReadOptions, sink: Sink): Driver {
   throwIfAborted(options.signal)
-  return (context.executor?.start ?? startTranslated)(
-    context,
-    translateOptions(context.footer, options),
-    options,
-    sink,
+  const meter = new ProgressMeter(context.traffic, options.onProgress)
+  // A plan reads only indexes, which are better in this thread's cache.
+  const start = (sink.kind !== 'plan' && context.executor?.start) || produceHere
+  const producer = produceAfter(translateOptions(context.footer, options), (translated) =>
+    start(context, translated, meter, sink),
   )
+  return new Driver(producer, meter, options.signal)
 }
 
-/** Starts a scan on this thread. */
-export function startTranslated(
+/** Starts a part of another read on this thread. */
+export function startPart(
   context: FileContext,
   translated: WasmReadOptions,
-  controls: ReadControls,
+  signal: AbortSignal,
   sink: Sink,
 ): Driver {
-  const { input, cache, footer, traffic = { bytes: 0, requests: 0 } } = context
-  const { runtime, scan } = footer.scan({
-    ...translated,
-    mergeDictionaries: sink.kind === 'whole',
-    explain: sink.kind === 'plan',
-    prefetch: cache !== undefined,
-  })
-  const budget = sink.kind === 'whole' ? PREFETCH_BYTES_FOR_WHOLE : PREFETCH_BYTES
-  const feeder = new Feeder(
-    runtime,
-    scan,
-    input,
-    cache && new Prefetcher(cache, traffic, budget),
-    traffic,
-  )
-  const totals = runtime.guard(() => findTotals(context, translated, controls, scan))
-  const meter = new ProgressMeter(traffic, totals, controls.onProgress)
-  return new Driver(new Stepper(runtime, scan, feeder, sink, meter), meter, controls.signal)
+  const meter = new ProgressMeter(context.traffic)
+  return new Driver(produceHere(context, translated, meter, sink), meter, signal)
 }
 
-/** Gives the sink the schema of a read that runs elsewhere. It does not touch the source. */
+function produceHere(
+  context: FileContext,
+  translated: WasmReadOptions,
+  meter: ProgressMeter,
+  sink: Sink,
+): Producer {
+  const { input, cache, footer } = context
+  const isWhole = sink.kind === 'whole'
+  const { runtime, scan } = footer.scan({
+    ...translated,
+    mergeDictionaries: isWhole,
+    explain: sink.kind === 'plan',
+    hints: cache !== undefined,
+  })
+  const mayStopEarly = translated.filter !== undefined && Number.isFinite(translated.limit)
+  const { traffic } = meter
+  const startLookAhead =
+    cache && (() => new LookAhead(scan, cache, traffic, { isWhole, mayStopEarly }))
+  meter.totals = runtime.guard(() => findTotals(context, translated, meter, scan))
+  const feeder = new Feeder(runtime, scan, input, traffic, startLookAhead)
+  return new Stepper(runtime, scan, feeder, sink, meter)
+}
+
+/** Gives the sink the schema, and the meter the totals, of a read that runs elsewhere. */
 export function describeRead(
   context: FileContext,
   translated: WasmReadOptions,
-  controls: ReadControls,
+  meter: ProgressMeter,
   sink: Sink,
-): { hasDictionaries: boolean; totals: Totals } {
+): { hasDictionaries: boolean } {
   const { runtime, scan } = context.footer.scan({
     ...translated,
     mergeDictionaries: false,
     explain: false,
-    prefetch: false,
+    hints: false,
   })
   try {
     return runtime.guard(() => {
       scan.step()
       sink.schema?.(new WasmMessage(runtime, scan.segments()), scan)
-      const hasDictionaries = scan.dictionaryCount() > 0
-      return { hasDictionaries, totals: findTotals(context, translated, controls, scan) }
+      meter.totals = findTotals(context, translated, meter, scan)
+      return { hasDictionaries: scan.dictionaryCount() > 0 }
     })
   } finally {
     runtime.free(scan)
@@ -98,7 +101,7 @@ export function describeRead(
 function findTotals(
   { footer, input, traffic }: FileContext,
   { offset, limit, rowGroups }: WasmReadOptions,
-  { onProgress }: ReadControls,
+  { onProgress }: ProgressMeter,
   scan: WasmScan,
 ): Totals {
   const totalRows = scan.totalRows()

@@ -1,10 +1,4 @@
-import {
-  STEP_BATCH,
-  STEP_DICTIONARY,
-  STEP_NEED,
-  STEP_SCHEMA,
-  type WasmScan,
-} from '../../engine/bindings.js'
+import { STEP, type WasmScan } from '../../engine/bindings.js'
 import type { Runtime } from '../../engine/runtime.js'
 import type { Producer } from './driver.js'
 import type { Feeder } from './feeder.js'
@@ -38,21 +32,31 @@ export class Stepper implements Producer {
 
   #step(shouldYield: () => boolean): boolean | Promise<void> | undefined {
     const scan = this.#scan
+    const feeder = this.resources
     while (!shouldYield()) {
       const step = scan.step()
-      if (step === STEP_NEED) {
-        const wait = this.resources.feed()
-        if (wait) return wait
-      } else if (step === STEP_SCHEMA) {
+      if (step === STEP.need) {
+        const wait = feeder.feed()
+        if (wait) {
+          feeder.lookAhead(shouldYield)
+          if (!shouldYield()) return wait
+          wait.catch(() => {})
+        }
+      } else if (step === STEP.pause) {
+        feeder.lookAhead(shouldYield)
+      } else if (step === STEP.restart) {
+        feeder.restart()
+      } else if (step === STEP.schema) {
         this.#sink.schema?.(this.#message(), scan)
-      } else if (step === STEP_DICTIONARY) {
+      } else if (step === STEP.dictionary) {
         const index = scan.dictionaryIndex()
         this.#sink.dictionary?.(this.#message(), index)
-      } else if (step === STEP_BATCH) {
+      } else if (step === STEP.batch) {
         const rows = scan.batchRows()
         this.#meter.rows += rows
-        this.resources.fetchAhead()
         this.#sink.batch?.(this.#message(), rows, this.#meter.fractionDone())
+        // The fetching goes on while the user has the batch.
+        feeder.lookAhead(shouldYield)
         return true
       } else {
         this.#sink.end?.(scan)

@@ -1,7 +1,9 @@
+import type { Work } from '../../base/clock.js'
 import type { ReadOptions } from '../../base/types.js'
 import type { WasmReadOptions } from '../../engine/bindings.js'
-import { compileFilter } from '../filter/compile.js'
 import { encodeFilter } from '../filter/encode.js'
+import { normalize } from '../filter/expression.js'
+import { parseFilter } from '../filter/parse.js'
 import type { Footer } from '../footer/footer.js'
 
 const DEFAULT_BATCH_SIZE = 65_536
@@ -9,7 +11,7 @@ const DEFAULT_BATCH_SIZE = 65_536
 export const LARGEST_BATCH_SIZE = 2 ** 31 - 1
 
 /** Fills in the defaults, and turns names into ids. This is where a wrong name is found. */
-export function translateOptions(footer: Footer, options: ReadOptions): WasmReadOptions {
+export function* translateOptions(footer: Footer, options: ReadOptions): Work<WasmReadOptions> {
   const findIds = (paths: readonly string[], option: string): number[] =>
     paths.flatMap((path) => footer.schema().columns.find(path, option)).map(({ id }) => id)
 
@@ -30,12 +32,13 @@ export function translateOptions(footer: Footer, options: ReadOptions): WasmRead
   if (columns) translated.columns = findIds(columns, 'columns')
   if (dictionary === true) translated.allDictionaries = true
   else if (dictionary !== undefined) translated.dictionary = findIds(dictionary || [], 'dictionary')
-  if (filter && Object.keys(filter).length > 0) {
-    translated.filter = encodeFilter(compileFilter(filter, footer.schema().columns))
-  }
   if (rowGroups) {
     for (const [at, index] of rowGroups.entries()) footer.checkRowGroup(index, `rowGroups[${at}]`)
     translated.rowGroups = [...new Set(rowGroups)].sort((a, b) => a - b)
+  }
+  if (filter && Object.keys(filter).length > 0) {
+    const expression = parseFilter(filter, footer.schema().columns, ['filter'])
+    translated.filter = yield* encodeFilter(yield* normalize(expression))
   }
   return translated
 }

@@ -1,11 +1,11 @@
 // The two results that hold no rows.
 
-import { throwIfAborted } from '../../base/abort.js'
 import type { CountOptions, Plan, ReadOptions } from '../../base/types.js'
-import type { WasmReadOptions } from '../../engine/bindings.js'
 import { mergeRanges } from '../../source/ranges.js'
-import { type FileContext, type ReadControls, startScan, startTranslated } from '../scan/start.js'
-import { LARGEST_BATCH_SIZE, translateOptions } from '../scan/translate.js'
+import type { Driver } from '../scan/driver.js'
+import type { Sink } from '../scan/sink.js'
+import { type FileContext, startScan } from '../scan/start.js'
+import { LARGEST_BATCH_SIZE } from '../scan/translate.js'
 
 /** A read of no columns decodes only what its filter needs. */
 export async function countRows(context: FileContext, options: CountOptions): Promise<number> {
@@ -24,28 +24,9 @@ export async function countRows(context: FileContext, options: CountOptions): Pr
 }
 
 export async function explainRead(context: FileContext, options: ReadOptions): Promise<Plan> {
-  throwIfAborted(options.signal)
-  return explainTranslated(context, translateOptions(context.footer, options), options)
-}
-
-/** Always on this thread: it reads only indexes, which then stay in the file's cache. */
-export async function explainTranslated(
-  context: FileContext,
-  translated: WasmReadOptions,
-  { signal }: ReadControls,
-): Promise<Plan> {
-  let plan: Plan = { ranges: [], rowGroups: [] }
-  await startTranslated(
-    context,
-    translated,
-    { signal },
-    {
-      kind: 'plan',
-      end(scan) {
-        plan = scan.explanation()
-      },
-    },
-  ).finish()
+  const plan = await takePlan((sink) =>
+    startScan(context, { ...options, onProgress: undefined }, sink),
+  )
   const chosen = new Map(plan.rowGroups.map((group) => [group.index, group]))
   return {
     ranges: mergeRanges(plan.ranges, (before, next) => before.end === next.start),
@@ -54,4 +35,16 @@ export async function explainTranslated(
       (_, index) => chosen.get(index) ?? { index, prunedBy: 'rowGroups', candidateRows: 0 },
     ),
   }
+}
+
+/** It lists only the chosen row groups, and its ranges are in no order. */
+export async function takePlan(start: (sink: Sink) => Driver): Promise<Plan> {
+  let plan: Plan = { ranges: [], rowGroups: [] }
+  await start({
+    kind: 'plan',
+    end(scan) {
+      plan = scan.explanation()
+    },
+  }).finish()
+  return plan
 }
