@@ -54,7 +54,7 @@ impl Keys {
                         passed(&|it| i64::from_le_bytes(it.try_into().unwrap()) <= value)
                     }),
                     None => {
-                        self.texts[row].as_ref().map(|value| passed(&|it| it <= value.as_ref()))
+                        self.texts[row].as_ref().map(|value| passed(&|it| it <= value.as_bytes()))
                     }
                 };
                 rank.map_or(*matches_null, |rank| (rank % 2 == 1) != *has_lowest)

@@ -67,6 +67,7 @@ export interface WasmReadOptions {
   int64: 'int64' | 'float64'
   int96: 'ms' | 'us' | 'ns'
   binaryAsString: boolean
+  replaceInvalidUtf8: boolean
   verifyChecksums: boolean
 }
 

@@ -26,6 +26,7 @@ export function* translateOptions(footer: Footer, options: ReadOptions): Work<Wa
     int64: options.int64 ?? 'int64',
     int96: options.int96 ?? 'us',
     binaryAsString: options.binaryAsString ?? false,
+    replaceInvalidUtf8: options.invalidUtf8 === 'replace',
     verifyChecksums: options.verifyChecksums ?? true,
   }
   const { columns, dictionary, filter, rowGroups } = options
