@@ -71,11 +71,8 @@ describeEntries("Apache's files", needsCorpus, ({ openParquet, readParquet }, en
     }
   })
 
-  test(`${TOO_LARGE}, with two keys of 1 GiB, is LIMIT`, async () => {
-    const file = await openParquet(corpusFile(TOO_LARGE))
-    if (await refusesCodec(entry, file)) return
-    await assert.rejects(file.read(), parquetError('LIMIT', /limits\.\w+Bytes/))
-  })
+  test(`${TOO_LARGE}, with two keys of 1 GiB, is LIMIT`, () =>
+    assert.rejects(readParquet(corpusFile(TOO_LARGE)), parquetError('LIMIT', /limits\.\w+Bytes/)))
 
   for (const name of listCorpus('.parquet.encrypted')) {
     test(`${name} is ENCRYPTED`, () =>

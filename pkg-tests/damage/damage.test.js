@@ -20,13 +20,13 @@ const first = Number(process.env.DAMAGE_FIRST ?? 0)
 const { readParquetSync } = await importEntry('marquetry')
 const goodPath = join(seedsFolder, 'zstd-v2.parquet')
 const gzipPath = join(seedsFolder, 'gzip-v1.parquet')
-/** Sound files that read. fastparquet's durations pass through as times outside the day. */
+/** Sound files that read. */
 const paths = [
   ...[seedsFolder, quirksFolder].flatMap((folder) =>
     readdirSync(folder).map((name) => join(folder, name)),
   ),
   ...Object.values(await writeFiles('crafted')),
-].filter((path) => /^(?!refused|fastparquet-timedelta).*\.parquet$/.test(basename(path)))
+].filter((path) => /^(?!refused).*\.parquet$/.test(basename(path)))
 
 /** Saves a file for each kind of fault, and says what went wrong with it. */
 function describeFaults(module, faults) {

@@ -7,23 +7,18 @@ import json
 import sys
 
 import pyarrow as pa
-import pyarrow.compute as pc
-
-PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def relax(array):
     """The array with decimals as bytes and times as integers, which pyarrow does not range-check.
 
-    A decimal beyond its precision, and a time of exactly 24:00:00, pass through on purpose.
+    A decimal beyond its precision, and a time outside the day, pass through on purpose.
     """
     kind = array.type
     if pa.types.is_decimal(kind):
         return array.view(pa.binary(kind.byte_width))
     if pa.types.is_time(kind):
-        ticks = array.view(pa.int32() if kind.bit_width == 32 else pa.int64())
-        least, most = pc.min(ticks).as_py() or 0, pc.max(ticks).as_py() or 0
-        return ticks if least >= 0 and most <= 86_400 * PER_SECOND[kind.unit] else array
+        return array.view(pa.int32() if kind.bit_width == 32 else pa.int64())
     if isinstance(kind, pa.BaseExtensionType):
         return relax(array.storage)
     if pa.types.is_struct(kind):

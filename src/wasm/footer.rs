@@ -23,7 +23,7 @@ impl Footer {
         // A release build traps without a message, to save the code that formats it.
         #[cfg(debug_assertions)]
         std::panic::set_hook(alloc::boxed::Box::new(|panic| {
-            wasm_bindgen::throw_str(&alloc::format!("{panic}"))
+            wasm_bindgen::throw_str(&alloc::format!("{panic}").replace('\n', " "))
         }));
         // wasm-bindgen's own copy would trap when memory runs out.
         let mut copy = Vec::new();
