@@ -104,6 +104,18 @@ test('only the public interface of a file is used, and leaving a loop ends the r
   assert.deepEqual(await readRows({ schema, metadata, batches }, { batchSize: 700 }), all)
 })
 
+test('a file from marquetry/worker gives the same rows', async () => {
+  const file = await (await importEntry('marquetry/worker')).openParquet(orders, { workers: 2 })
+  assert.deepEqual(await readRows(file, { batchSize: 700 }), all)
+  assert.deepEqual(await readRows(file, { filter: { id: -1 } }), [])
+})
+
+test('a wrapper that drops the options of batches() is refused', async () => {
+  const file = await openParquet(orders)
+  const wrapper = { metadata: file.metadata, batches: () => file.batches() }
+  await assert.rejects(readRows(wrapper), parquetError('INVALID_OPTION', /wrapper/))
+})
+
 test('calls of next() that overlap get the rows in order', async () => {
   const rows = iterateRows(orders, { limit: 7, batchSize: 2 })
   const results = await Promise.all(Array.from({ length: 9 }, () => rows.next()))

@@ -1,3 +1,4 @@
+import { ParquetError } from '../../base/error.js'
 import type { OutputField } from '../fields.js'
 import { formatUuid } from '../format.js'
 import { isSet, type Vector, viewAs } from '../vectors.js'
@@ -59,9 +60,11 @@ function valueDecoder(field: OutputField, context: Context): Decoder {
     case 'timestamp':
     case 'duration':
       return (vector) => withColumnInErrors(field, readTimes(vector, type, context.time))
-    default:
-      // The null type. A decimal arrives as text or as a double.
+    case 'null':
       return () => () => null
+    default:
+      // A decimal is read as text or as a double, and nested.ts has the other kinds.
+      throw new ParquetError('INTERNAL', `Rows have no form for the type ${type.kind}.`)
   }
 }
 
