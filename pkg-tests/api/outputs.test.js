@@ -154,3 +154,35 @@ test('onProgress counts rows, bytes and requests', async () => {
     source.ranges.reduce((sum, [start, end]) => sum + end - start, 0),
   )
 })
+
+test('with reuseBuffers, batches share their memory, and each is right until the next', async () => {
+  const file = await openParquet(orders)
+  const [kept, buffers] = [[], new Set()]
+  for await (const batch of file.batches({
+    reuseBuffers: true,
+    dictionary: true,
+    batchSize: 500,
+  })) {
+    kept.push(batch.map((message) => message.slice()))
+    buffers.add(batch.at(-1).buffer)
+    // What the next batch finds there must not matter.
+    batch.at(-1).fill(0xa5)
+  }
+  assert.deepEqual([kept.length, buffers.size], [10, 1])
+  assert.deepEqual(kept, await collect(file.batches({ dictionary: true, batchSize: 500 })))
+})
+
+test('with reuseBuffers, the last message can still be transferred', async () => {
+  const kept = []
+  for await (const [schema, last] of (await openParquet(orders)).batches({ reuseBuffers: true }))
+    kept.push([schema, structuredClone(last, { transfer: [last.buffer] })])
+  await assertReadsAs(joinBatches(kept), orders)
+})
+
+test('count() reports its progress', async () => {
+  const reports = []
+  const options = { filter: { units: { $gt: 40 } }, onProgress: (it) => reports.push(it) }
+  const count = await (await openParquet(orders)).count(options)
+  assert.ok(reports.length > 1 && reports.at(-1).bytes > 0)
+  assert.equal(reports.at(-1).rows, count)
+})

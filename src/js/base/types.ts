@@ -55,6 +55,8 @@ export interface ReadOptions {
   rowGroups?: readonly number[] | undefined
   /** Most rows per batch. Default: 65,536. */
   batchSize?: number | undefined
+  /** For `batches()`: a batch is valid only until the next is asked for. Default: `false`. */
+  reuseBuffers?: boolean | undefined
   /** `true`: all string and binary columns. A list: exactly those. Default: as stored. */
   dictionary?: boolean | readonly string[] | undefined
   /** Default: `'decimal'`. */
@@ -76,7 +78,10 @@ export interface ReadOptions {
   onProgress?: ((progress: Progress) => void) | undefined
 }
 
-export type CountOptions = Pick<ReadOptions, 'filter' | 'rowGroups' | 'pruning' | 'signal'>
+export type CountOptions = Pick<
+  ReadOptions,
+  'filter' | 'rowGroups' | 'pruning' | 'signal' | 'onProgress'
+>
 
 export interface OpenOptions {
   fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined

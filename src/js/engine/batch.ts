@@ -13,7 +13,8 @@ export interface Layout {
 
 /**
  * The private option of `batches()` that asks for a `DescribedBatch`. Both are plain data, so they
- * pass through a user's wrapper of a file, even one in another thread.
+ * pass through a user's wrapper of a file, even one in another thread. Our own `batches`
+ * functions have it as a property, which tells them from a wrapper's.
  */
 export const DESCRIBE = '@@marquetry/describe'
 
@@ -21,6 +22,8 @@ export const DESCRIBE = '@@marquetry/describe'
 export interface DescribedBatch extends Array<Bytes> {
   fields: WasmOutputField[]
   rows: number
+  /** Of the read's rows, with this batch and by the footer's claim. Unknown under a filter. */
+  fractionDone?: number | undefined
   /** Of each message after the schema. */
   layouts: Layout[]
 }

@@ -64,7 +64,12 @@ export class OpenFile implements ParquetFile {
 
   batches(options?: ReadOptions): AsyncIterableIterator<Bytes[]> {
     const isDescribed = DESCRIBE in Object(options)
-    return new BatchIterator((sink) => this.#startScan(options, sink, isDescribed), isDescribed)
+    const start = (sink: Sink): Driver => this.#startScan(options, sink, isDescribed)
+    return new BatchIterator(start, isDescribed, options?.reuseBuffers === true)
+  }
+
+  static {
+    Object.assign(OpenFile.prototype.batches, { [DESCRIBE]: true })
   }
 
   stream(options?: ReadOptions): ReadableStream<Bytes> {

@@ -17,7 +17,7 @@ function atLeast(least: number): Rule {
   )
 }
 
-function oneOf(...choices: string[]): Rule {
+export function oneOf(...choices: string[]): Rule {
   return expect(`one of "${choices.join('", "')}"`, (value) => choices.includes(value as string))
 }
 
@@ -32,6 +32,7 @@ export const COUNT_RULES: Rules<CountOptions> = {
   rowGroups: expect('an array of indexes', Array.isArray),
   pruning: flag,
   signal,
+  onProgress: callback,
 }
 
 export const READ_RULES: Rules<ReadOptions> = {
@@ -42,6 +43,7 @@ export const READ_RULES: Rules<ReadOptions> = {
     if (value !== Number.POSITIVE_INFINITY) atLeast(0)(value, name)
   },
   batchSize: atLeast(1),
+  reuseBuffers: flag,
   dictionary(value, name) {
     if (typeof value !== 'boolean')
       checkNames(value, name, 'true, false or an array of column names')
@@ -52,7 +54,6 @@ export const READ_RULES: Rules<ReadOptions> = {
   binaryAsString: flag,
   invalidUtf8: oneOf('error', 'replace'),
   verifyChecksums: flag,
-  onProgress: callback,
 }
 
 export const OPEN_RULES: Rules<OpenOptions> = {

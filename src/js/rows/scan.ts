@@ -13,7 +13,7 @@ import { pickReadOptions, type RowOptions } from './options.js'
 
 export interface ColumnBatch {
   fields: OutputField[]
-  /** One per field. */
+  /** One per field. They serve only until the next batch is asked for, unlike what they give. */
   readers: Reader[]
   length: number
   /** The mean cost of a row, beyond what the readers spend. */
@@ -47,7 +47,9 @@ export async function* scanColumns(
   }
   let fields: OutputField[] | undefined
   let decoders: Decoder[] | undefined
-  for await (const batch of file.batches(batchOptions(options)) as AsyncIterable<DescribedBatch>) {
+  for await (const batch of file.batches(
+    batchOptions(file, options),
+  ) as AsyncIterable<DescribedBatch>) {
     if (!batch.layouts) {
       throw new ParquetError(
         'INVALID_OPTION',
@@ -67,10 +69,12 @@ export async function* scanColumns(
   return undefined
 }
 
-function batchOptions(options: RowOptions): ReadOptions & { [DESCRIBE]: true } {
+function batchOptions(file: ParquetFile, options: RowOptions): ReadOptions & { [DESCRIBE]: true } {
   return {
     ...pickReadOptions(options),
     batchSize: options.batchSize ?? BATCH_SIZE,
+    // A wrapper might read ahead.
+    reuseBuffers: options.reuseBuffers ?? DESCRIBE in file.batches,
     dictionary: options.dictionary ?? true,
     decimal: options.decimal === 'float64' ? 'float64' : 'string',
     // The decoders apply it, because it must spare the bytes of Variant and GeoParquet.

@@ -11,9 +11,22 @@ export const END_OF_STREAM: readonly number[] = [255, 255, 255, 255, 0, 0, 0, 0]
 export interface Message {
   readonly length: number
   copyTo(target: Uint8Array, offset: number): void
-  /** On a buffer of its own. */
-  copy(): Bytes
+  /** On a buffer of its own, or on `reused` if a copy has to be made. */
+  copy(reused?: ReusedBuffer): Bytes
   layout(): Layout
+}
+
+/** Memory for one message after another. In browsers, touching new memory costs more than decoding. */
+export class ReusedBuffer {
+  /** Empty too if the user has transferred it. */
+  #bytes: Bytes = new Uint8Array()
+
+  /** A new view, which overwrites the last. */
+  take(length: number): Bytes {
+    // Messages differ a little in length, and the pages that none reaches cost nothing.
+    if (length > this.#bytes.length) this.#bytes = allocateBytes(Math.ceil(1.25 * length))
+    return this.#bytes.subarray(0, length)
+  }
 }
 
 /** A message apart from its scan, as plain data. */
@@ -69,8 +82,8 @@ export class WasmMessage implements Message {
     }
   }
 
-  copy(): Bytes {
-    const bytes = allocateBytes(this.length, platform.allocateDirty)
+  copy(reused?: ReusedBuffer): Bytes {
+    const bytes = reused?.take(this.length) ?? allocateBytes(this.length, platform.allocateDirty)
     this.copyTo(bytes, 0)
     return bytes
   }

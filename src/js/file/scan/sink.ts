@@ -11,6 +11,8 @@ export interface Sink {
    * ahead, since it is all held anyway. A `plan` gets no messages.
    */
   readonly kind: 'batches' | 'whole' | 'plan'
+  /** Whether the bytes of a batch are free for other use once the producer is run again. */
+  readonly reusesBuffers?: boolean
   schema?(message: Message, output: OutputSchema): void
   /** Replaces the earlier dictionary with this index. */
   dictionary?(message: Message, index: number): void

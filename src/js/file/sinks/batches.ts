@@ -1,6 +1,7 @@
 import type { Bytes } from '../../base/types.js'
 import type { DescribedBatch, Layout } from '../../engine/batch.js'
 import type { Driver } from '../scan/driver.js'
+import { type Message, ReusedBuffer } from '../scan/message.js'
 import type { Sink } from '../scan/sink.js'
 
 type Result = IteratorResult<Bytes[], undefined>
@@ -15,12 +16,19 @@ export class BatchIterator implements AsyncIterableIterator<Bytes[]> {
   #waiting: Promise<unknown> | undefined
 
   /** If `start` throws, the first `next()` rejects. */
-  constructor(start: (sink: Sink) => Driver, isDescribed: boolean) {
+  constructor(start: (sink: Sink) => Driver, isDescribed: boolean, reusesBuffers: boolean) {
     let fields: DescribedBatch['fields'] | undefined
     const layouts: Layout[] = []
+    /** For the record batch, then the dictionaries by index. */
+    const buffers: ReusedBuffer[] = []
+    const copy = (message: Message, slot: number): Bytes => {
+      if (reusesBuffers) buffers[slot] ??= new ReusedBuffer()
+      return message.copy(buffers[slot])
+    }
     try {
       this.#driver = start({
         kind: 'batches',
+        reusesBuffers,
         schema: (message, output) => {
           this.#shared[0] = message.copy()
           if (!isDescribed) return
@@ -29,13 +37,19 @@ export class BatchIterator implements AsyncIterableIterator<Bytes[]> {
           this.#batch = Object.assign([...this.#shared], { fields, rows: 0, layouts: [] })
         },
         dictionary: (message, index) => {
-          this.#shared[1 + index] = message.copy()
+          this.#shared[1 + index] = copy(message, 1 + index)
           if (fields) layouts[index] = message.layout()
         },
-        batch: (message, rows) => {
-          this.#batch = [...this.#shared, message.copy()]
-          if (fields)
-            Object.assign(this.#batch, { fields, rows, layouts: [...layouts, message.layout()] })
+        batch: (message, rows, fractionDone) => {
+          this.#batch = [...this.#shared, copy(message, 0)]
+          if (!fields) return
+          const description = {
+            fields,
+            rows,
+            fractionDone,
+            layouts: [...layouts, message.layout()],
+          }
+          Object.assign(this.#batch, description)
         },
       })
     } catch (error) {
