@@ -17,7 +17,7 @@
 //! | `filter` | Predicates over values and over bounds |
 //! | `plan` | Projection, pruning and byte ranges |
 //! | `scan` | The state machine of a read |
-//! | `wasm` | The exports to JavaScript |
+//! | `wasm`, `codec_module` | The exports to JavaScript: of the decoder, and of a codec on its own |
 #![no_std]
 #![cfg_attr(
     not(any(feature = "internals", all(target_arch = "wasm32", feature = "bindings"))),
@@ -25,11 +25,13 @@
 )]
 
 extern crate alloc;
-#[cfg(all(target_arch = "wasm32", feature = "bindings"))]
+#[cfg(all(target_arch = "wasm32", any(feature = "bindings", feature = "codec-module")))]
 extern crate std;
 
 mod buffer;
 mod codec;
+#[cfg(all(target_arch = "wasm32", feature = "codec-module"))]
+mod codec_module;
 mod column;
 mod encoding;
 mod error;

@@ -33,7 +33,8 @@ export function generateGlue({ wasm, script, types }) {
   if (missing) throw unexpected(`an export named ${missing}`, 'none')
 
   return {
-    script: writeScript(body, imports, bindings, exports.includes('__wbindgen_start')),
+    // Sorted, so that modules with the same imports get the same glue.
+    script: writeScript(body, imports.sort(), bindings, exports.includes('__wbindgen_start')),
     types: writeTypes(types, bindings),
   }
 }

@@ -48,15 +48,15 @@ export function buildModule(variant) {
 }
 
 /** @param {Variant} variant */
-async function compile({ name, features, rustflags, crateFlags }) {
-  // A folder of its own, so that neither tests nor other variants make cargo start over.
-  const targetFolder = join(root, 'target/modules', name)
+async function compile({ folder, features, rustflags, crateFlags }) {
+  // Not the tests' folder, so that neither makes cargo start over for the other.
+  const targetFolder = join(root, 'target/modules', folder)
   const flags = JSON.stringify(rustflags)
   const args = [
     ...['rustc', '--profile', PROFILE, '--lib', '--crate-type', 'cdylib'],
     ...['--target', WASM_TARGET, '--target-dir', targetFolder],
     ...['--config', `target.${WASM_TARGET}.rustflags=${flags}`],
-    ...(features ? ['--no-default-features', '--features', features.join(',')] : []),
+    ...['--no-default-features', '--features', features.join(',')],
     ...['--', ...crateFlags],
   ]
   await run('cargo', args)

@@ -4,6 +4,7 @@ import { setUpRust } from '../setup/rust.js'
 import { setUpWasmBindgen, setUpWasmOpt } from '../setup/wasm-tools.js'
 import { listFiles, replaceFile } from '../system/files.js'
 import { withLock } from '../system/lock.js'
+import { Failure } from '../system/log.js'
 import { root, sourceFolder, workFolder } from '../system/paths.js'
 import { generateEmbedded } from './embedded.js'
 import { generateGlue } from './glue.js'
@@ -12,7 +13,6 @@ import { compileTypeScript } from './typescript.js'
 import { variants } from './variants.js'
 
 /** @import { Outputs } from './typescript.js' */
-/** @import { Variant } from './variants.js' */
 
 const dist = join(root, 'dist')
 
@@ -23,21 +23,35 @@ export async function buildPackage() {
   await setUpWasmOpt()
   await withLock(join(workFolder, 'build'), async () => {
     // Side by side, because most of a module's build runs on one core.
-    const modules = await Promise.all(variants.map(buildVariant))
-    publish(new Map([...modules, ...(await compileTypeScript())]))
+    const folders = new Set(variants.map(({ folder }) => folder))
+    const modules = await Promise.all([...folders].map(buildVariants))
+    publish(new Map([...modules.flat(), ...(await compileTypeScript())]))
   })
 }
 
 /**
- * Writes a variant's generated sources, and returns its module.
- * @param {Variant} variant
- * @returns {Promise<[string, string | Buffer]>}
+ * Writes the generated sources of the variants in one of cargo's folders, and returns their modules.
+ * @param {string} folder
  */
-async function buildVariant(variant) {
-  const built = await buildModule(variant)
-  writeGenerated(variant.glue, generateGlue(built))
-  writeGenerated(variant.embedded, generateEmbedded(built.wasm))
-  return [variant.wasm, built.wasm]
+async function buildVariants(folder) {
+  /** @type {[string, string | Buffer][]} */
+  const modules = []
+  /** @type {Map<string, string>} */
+  const glues = new Map()
+  for (const variant of variants.filter((it) => it.folder === folder)) {
+    const built = await buildModule(variant)
+    if (variant.glue) {
+      const glue = generateGlue(built)
+      if ((glues.get(variant.glue) ?? glue.script) !== glue.script) {
+        throw new Failure(`Expected the ${variant.name} module to fit the glue that it shares.`)
+      }
+      glues.set(variant.glue, glue.script)
+      writeGenerated(variant.glue, glue)
+    }
+    if (variant.embedded) writeGenerated(variant.embedded, generateEmbedded(built.wasm))
+    modules.push([variant.wasm, built.wasm])
+  }
+  return modules
 }
 
 /**

@@ -24,7 +24,9 @@ export async function compileTypeScript() {
 /** @param {Record<string, string>} [generated] Texts in place of src/js/engine/generated/NAME.js, by name. */
 export async function bundleScripts(generated = {}) {
   const sources = entries.map(({ name }) => `entries/${name}.ts`)
-  const embedded = variants.map(({ embedded }) => `engine/generated/${embedded}.js`)
+  const embedded = variants.flatMap(({ embedded }) =>
+    embedded ? `engine/generated/${embedded}.js` : [],
+  )
   return new Map([
     // One build for all entries, so that they share each class and engine through chunks.
     ...(await bundle([...sources, ...embedded], generated)),

@@ -2,27 +2,41 @@
  * One build of the crate as a wasm module.
  * @typedef {object} Variant
  * @property {string} name
- * @property {string[]} [features] Cargo features, in place of the crate's default ones.
+ * @property {string} folder Cargo's, in target/modules/. Variants that share one are built in turn, and compile their dependencies once.
+ * @property {string[]} features Cargo features, in place of the crate's default ones.
  * @property {string[]} rustflags Added after those of .cargo/config.toml.
  * @property {string[]} crateFlags For this crate and the link, and not for the codecs' crates.
  * @property {string} wasm The module's path in dist/.
- * @property {string} glue The name of its glue in src/js/engine/generated/.
- * @property {string} embedded The name of its copy as a script, in src/js/engine/generated/ and dist/.
+ * @property {string} [glue] The name of its glue in src/js/engine/generated/.
+ * @property {string} [embedded] The name of its copy as a script, in src/js/engine/generated/ and dist/.
  */
+
+const CORE_FEATURES = ['bindings', 'lz4', 'snappy-fast', 'zstd-fast']
 
 /** @type {Variant[]} */
 export const variants = [
   {
     name: 'full',
-    features: ['bindings', 'brotli', 'gzip', 'lz4', 'snappy', 'zstd-fast'],
+    folder: 'full',
+    features: [...CORE_FEATURES, 'brotli', 'gzip'],
     rustflags: [],
     crateFlags: [],
     wasm: 'marquetry.wasm',
+    glue: 'glue',
+  },
+  {
+    name: 'core',
+    folder: 'full',
+    features: CORE_FEATURES,
+    rustflags: [],
+    crateFlags: [],
+    wasm: 'marquetry-core.wasm',
     glue: 'glue',
     embedded: 'embedded',
   },
   {
     name: 'slim',
+    folder: 'slim',
     features: ['bindings', 'lz4', 'snappy', 'zstd'],
     rustflags: [],
     crateFlags: ['-Copt-level=s'],
@@ -30,4 +44,13 @@ export const variants = [
     glue: 'glue-slim',
     embedded: 'embedded-slim',
   },
+  ...['gzip', 'brotli'].map((codec) => ({
+    name: codec,
+    folder: 'slim',
+    features: ['codec-module', codec],
+    rustflags: [],
+    crateFlags: [],
+    wasm: `marquetry-${codec}.wasm`,
+    embedded: `embedded-${codec}`,
+  })),
 ]

@@ -6,6 +6,7 @@
 
 #[cfg(feature = "brotli")]
 mod brotli;
+mod external;
 #[cfg(feature = "gzip")]
 mod gzip;
 #[cfg(feature = "lz4")]
@@ -18,18 +19,31 @@ mod zstd;
 use crate::buffer::Buffer;
 use crate::error::{Error, Result, corrupt, fault};
 use crate::format::Codec;
+use alloc::rc::Rc;
+use external::EXTERNAL_CODECS;
+pub use external::ExternalCodecs;
 
-const UNDECODABLE: Error =
+pub const UNDECODABLE: Error =
     corrupt!("A page does not decompress to the size that its header gives.");
 
 /// What codecs keep from one page to the next.
 #[derive(Default)]
 pub struct Decompressor {
+    pub external: Option<Rc<dyn ExternalCodecs>>,
     #[cfg(any(feature = "zstd", feature = "zstd-fast"))]
     zstd: zstd::Decoder,
 }
 
 impl Decompressor {
+    /// Whether the codec is an external one that has yet to be loaded.
+    pub fn lacks(&self, codec: Codec) -> bool {
+        self.external(codec).is_some_and(|external| !external.is_loaded(codec))
+    }
+
+    fn external(&self, codec: Codec) -> Option<&dyn ExternalCodecs> {
+        self.external.as_deref().filter(|_| EXTERNAL_CODECS.contains(&codec))
+    }
+
     /// Replaces the content of `out` by exactly `size` bytes. `codec` is not `UNCOMPRESSED`.
     #[allow(unused_variables, reason = "a build can have no codec")]
     pub fn decompress(
@@ -43,6 +57,9 @@ impl Decompressor {
         // Writers store nothing at all here, or an empty stream.
         if size == 0 {
             return Ok(());
+        }
+        if let Some(external) = self.external(codec) {
+            return external.decompress(codec, input, size, out);
         }
         let written: usize = match codec {
             #[cfg(feature = "snappy")]

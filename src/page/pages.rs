@@ -166,6 +166,9 @@ impl Pages {
             "A page's levels are longer than the page."
         );
         self.require(header_size + compressed_size)?;
+        if is_compressed && context.decompressor.lacks(self.codec) {
+            return Err(self.window.require_codec(self.codec));
+        }
         self.body_position = self.position + header_size as u64;
 
         let body = &self.window.from(self.body_position)[..compressed_size];

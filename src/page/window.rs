@@ -3,6 +3,7 @@
 
 use crate::buffer::Buffer;
 use crate::error::{Error, Result};
+use crate::format::Codec;
 
 /// Asks for the file's bytes from `start`: at least up to `end`, and at most up to `limit`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,6 +11,8 @@ pub struct Need {
     pub start: u64,
     pub end: u64,
     pub limit: u64,
+    /// If set, it asks for this external codec, and for no bytes.
+    pub codec: Option<Codec>,
 }
 
 /// Why work stopped short. Whatever stops for a need can be called again once that is met.
@@ -53,8 +56,13 @@ impl Window {
         self.bytes.set_len(kept);
         self.start = position;
         let end = position + length as u64;
-        self.need = Need { start: position + kept as u64, end, limit: limit.max(end) };
+        self.need = Need { start: position + kept as u64, end, limit: limit.max(end), codec: None };
         Err(Stop::Need)
+    }
+
+    pub fn require_codec(&mut self, codec: Codec) -> Stop {
+        self.need = Need { codec: Some(codec), ..Need::default() };
+        Stop::Need
     }
 
     pub fn need(&self) -> Need {

@@ -27,6 +27,8 @@ pub struct Consumer {
 
 pub struct Hints {
     is_enabled: bool,
+    /// Of the chunks that have had hints, as one bit for each id.
+    pub codecs: u32,
     list: Vec<(Consumer, ByteRange)>,
     /// The row group of the last span, and where each output column's hints end in it.
     row_group: usize,
@@ -35,7 +37,7 @@ pub struct Hints {
 
 impl Hints {
     pub fn new(is_enabled: bool) -> Self {
-        Self { is_enabled, list: Vec::new(), row_group: 0, ends: Vec::new() }
+        Self { is_enabled, codecs: 0, list: Vec::new(), row_group: 0, ends: Vec::new() }
     }
 
     pub fn take(&mut self) -> Vec<(Consumer, ByteRange)> {
@@ -53,7 +55,11 @@ impl Hints {
     pub fn add_tested_columns(&mut self, query: &Query, plan: &RowGroupPlan) {
         for column in if self.is_enabled { query.tested_columns(plan) } else { Vec::new() } {
             if let Ok(ranges) = query.byte_ranges(plan, column) {
-                self.add(Consumer { stage: Stage::Filter, sequence: plan.index, column }, ranges);
+                self.add(
+                    query,
+                    Consumer { stage: Stage::Filter, sequence: plan.index, column },
+                    ranges,
+                );
             }
         }
     }
@@ -73,12 +79,19 @@ impl Hints {
                 let mut ranges = ByteRanges::after(self.ends[place]);
                 ranges.add_rows(&chunk, selection);
                 self.ends[place] = ranges.end;
-                self.add(Consumer { stage: Stage::Decode, sequence: plan.index, column }, ranges);
+                self.add(
+                    query,
+                    Consumer { stage: Stage::Decode, sequence: plan.index, column },
+                    ranges,
+                );
             }
         }
     }
 
-    fn add(&mut self, consumer: Consumer, ranges: ByteRanges) {
+    fn add(&mut self, query: &Query, consumer: Consumer, ranges: ByteRanges) {
+        if let Ok(chunk) = query.file.footer.chunk(consumer.sequence, consumer.column) {
+            self.codecs |= 1 << chunk.codec.0.min(31);
+        }
         self.list.extend(ranges.list.into_iter().map(|range| (consumer, range)));
     }
 }

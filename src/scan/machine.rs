@@ -90,12 +90,13 @@ impl Scan {
         let filter = options.filter.as_ref().map_or(Ok(Filter::none()), decode)?;
         let outputs = columns.iter().map(|column| column.index).collect();
         let planner = Planner::new(Query::new(file.clone(), filter, outputs), &options);
-        let pages = PageContext {
+        let mut pages = PageContext {
             limits: file.limits,
             writer: file.footer.writer,
             verify_checksums: options.verify_checksums,
             decompressor: Default::default(),
         };
+        pages.decompressor.external = options.codecs.clone();
         Ok(Self {
             dictionaries: (0..columns.len())
                 .filter(|&column| columns[column].is_dictionary())
@@ -189,6 +190,11 @@ impl Scan {
     /// The bytes that later needs will be for, and that no earlier call has given.
     pub fn take_hints(&mut self) -> Vec<(Consumer, ByteRange)> {
         self.planner.hints.take()
+    }
+
+    /// The codecs of the chunks that have had hints, as one bit for each id.
+    pub fn hinted_codecs(&self) -> u32 {
+        self.planner.hints.codecs
     }
 
     /// Who has the last need.

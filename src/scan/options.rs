@@ -1,4 +1,6 @@
+use crate::codec::ExternalCodecs;
 use crate::plan::{Projection, Slice};
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 #[derive(Clone)]
@@ -17,6 +19,8 @@ pub struct ScanOptions {
     /// after the last batch.
     pub merge_seed: Option<u64>,
     pub verify_checksums: bool,
+    /// For a build that leaves out gzip and Brotli.
+    pub codecs: Option<Rc<dyn ExternalCodecs>>,
     /// Whether the scan gives hints of the bytes that it will need.
     pub hints: bool,
     /// Only prunes, and ends with an explanation in place of batches.
@@ -34,6 +38,7 @@ impl Default for ScanOptions {
             batch_size: 65_536,
             merge_seed: None,
             verify_checksums: true,
+            codecs: None,
             hints: false,
             explain: false,
         }

@@ -1,6 +1,7 @@
 //! The exports that the TypeScript layer calls. `src/js/engine/bindings.ts` gives their types.
 
 mod blob;
+mod codecs;
 mod describe;
 mod failure;
 mod fields;

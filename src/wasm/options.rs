@@ -1,9 +1,11 @@
 //! Options arrive checked, so getters do. A deserializer would bring its error texts along.
 
+use super::codecs::JsCodecs;
 use crate::format::TimeUnit;
 use crate::limits::Limits;
 use crate::plan::{DecimalAs, Dictionaries, Projection, Slice};
 use crate::scan::ScanOptions;
+use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use wasm_bindgen::prelude::*;
@@ -37,6 +39,8 @@ extern "C" {
     fn pruning(this: &JsScanOptions) -> bool;
     #[wasm_bindgen(method, getter)]
     fn hints(this: &JsScanOptions) -> bool;
+    #[wasm_bindgen(method, getter)]
+    fn codecs(this: &JsScanOptions) -> Option<JsCodecs>;
     #[wasm_bindgen(method, getter)]
     fn explain(this: &JsScanOptions) -> bool;
     #[wasm_bindgen(method, getter, js_name = batchSize)]
@@ -102,6 +106,7 @@ impl From<&JsScanOptions> for ScanOptions {
             batch_size: options.batch_size(),
             merge_seed: options.merge_dictionaries().then(|| options.hash_seed().into()),
             verify_checksums: options.verify_checksums(),
+            codecs: options.codecs().map(|codecs| Rc::new(codecs) as _),
             hints: options.hints(),
             explain: options.explain(),
         }

@@ -115,6 +115,16 @@ impl Scan {
         self.need.limit as f64
     }
 
+    #[wasm_bindgen(js_name = needCodec)]
+    pub fn need_codec(&self) -> usize {
+        self.need.codec.unwrap_or_default().0
+    }
+
+    #[wasm_bindgen(js_name = hintedCodecs)]
+    pub fn hinted_codecs(&self) -> u32 {
+        self.scan.hinted_codecs()
+    }
+
     pub fn supply(&mut self, length: usize) -> Result<*mut u8, JsValue> {
         Ok(self.scan.supply(length).map_err(|error| throw(error, None))?.as_mut_ptr())
     }

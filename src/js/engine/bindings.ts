@@ -2,6 +2,7 @@
 
 import type { ErrorCode } from '../base/error.js'
 import type { ColumnChunk, Metadata, Plan, SchemaField } from '../base/types.js'
+import type { CodecModules } from './codecs.js'
 
 export interface Glue {
   imports: WebAssembly.Imports
@@ -11,6 +12,7 @@ export interface Glue {
 export interface Bindings {
   memory: WebAssembly.Memory
   Footer: new (bytes: Uint8Array, dataEnd: number | undefined, limits: WasmLimits) => WasmFooter
+  hasAllCodecs(): boolean
   readBlobRange(blob: Blob, start: number, end: number): ArrayBuffer
 }
 
@@ -26,7 +28,7 @@ export interface WasmFooter {
   schema(): WasmField[]
   metadata(): Metadata
   columnChunks(rowGroup: number): WasmColumnChunk[]
-  scan(options: WasmScanOptions): WasmScan
+  scan(options: WasmScanOptions & { codecs: CodecModules | undefined }): WasmScan
   free(): void
 }
 
@@ -96,6 +98,10 @@ export interface WasmScan {
   needStart(): number
   needEnd(): number
   needLimit(): number
+  /** Unless this is 0, the Need asks for no bytes, but for the module of the codec with this id. */
+  needCodec(): number
+  /** The codecs of the chunks that have had hints, as one bit for each id. */
+  hintedCodecs(): number
   /** Makes room for the answer to a Need, and returns its address. Memory may grow. */
   supply(length: number): number
   /** The output schema. */

@@ -3,7 +3,36 @@ import { viewBytes } from '../base/bytes.js'
 import { rejectValue } from '../base/check.js'
 import { classOf, describeUrl, isLocation } from '../base/describe.js'
 import type { Bytes, WasmSource } from '../base/types.js'
-import { loadError } from './failure.js'
+import { explainUnsupported, loadError } from './failure.js'
+
+/** The places in which one of the package's modules may be. */
+export interface Asset {
+  /** Of .wasm files, best first. */
+  locations: (() => URL)[]
+  /** The module inside a script, for when a bundler has left the .wasm files behind. */
+  importEmbedded: (() => Promise<{ default: string }>) | undefined
+}
+
+/** Tries each place in turn, until `use` accepts the module that is there. */
+export async function loadAsset<Result>(
+  { locations, importEmbedded }: Asset,
+  use: (module: WebAssembly.Module) => Result | Promise<Result>,
+): Promise<Result> {
+  const attempts = locations.map((locate) => () => compileModule(locate()))
+  if (importEmbedded) attempts.push(async () => compileEmbedded((await importEmbedded()).default))
+  let first: unknown
+  for (const compile of attempts) {
+    try {
+      return await use(await compile())
+    } catch (cause) {
+      const unsupported = explainUnsupported(cause)
+      if (unsupported) throw unsupported
+      first ??= cause
+    }
+  }
+  // It names the file that is missing.
+  throw first
+}
 
 export async function compileModule(wasm: WasmSource): Promise<WebAssembly.Module> {
   if (classOf(wasm) === 'WebAssembly.Module') return wasm as WebAssembly.Module
@@ -42,7 +71,7 @@ async function compileRemote(url: URL | string): Promise<WebAssembly.Module> {
 }
 
 /** The text is base64 of gzip: base64 of the module itself would compress far worse. */
-export async function compileEmbedded(text: string): Promise<WebAssembly.Module> {
+async function compileEmbedded(text: string): Promise<WebAssembly.Module> {
   const binary = atob(text)
   const packed = new Uint8Array(binary.length)
   for (let index = 0; index < packed.length; index++) packed[index] = binary.charCodeAt(index)

@@ -1,17 +1,20 @@
 import { platform } from '#platform'
-import { type ErrorDetails, ParquetError } from '../base/error.js'
+import type { ErrorDetails } from '../base/error.js'
 import type { Bytes, WasmSource } from '../base/types.js'
 import type { Glue } from './bindings.js'
-import { compileEmbedded, compileModule } from './compile.js'
-import { explainLoadFailure, explainUnsupported } from './failure.js'
+import type { CodecModules } from './codecs.js'
+import { type Asset, compileModule, loadAsset } from './compile.js'
+import { explainLoadFailure, notLoadedError } from './failure.js'
 import { Runtime, type RuntimeRef } from './runtime.js'
 
-/** A .wasm file and the glue generated with it. */
-export interface Build {
+/** An entry's modules, and the glue generated with them. */
+export interface Build extends Pick<Asset, 'importEmbedded'> {
   createGlue(): Glue
+  /** The module with all of the entry's codecs. */
   locate(): URL
-  /** The same module inside a script, for when a bundler has left the .wasm file behind. */
-  importEmbedded: (() => Promise<{ default: string }>) | undefined
+  /** A smaller one without `codecs`, which the embedded module lacks too. */
+  locateCore?: () => URL
+  codecs?: CodecModules
 }
 
 /** Compiles a build once, on first use, and keeps a live instance of it. */
@@ -25,12 +28,18 @@ export class Engine {
     this.#build = build
   }
 
+  /** Loads all that a synchronous read may need. */
+  async init(wasm?: WasmSource): Promise<void> {
+    await this.load(wasm, true)
+    await this.runtime().codecs?.loadAll()
+  }
+
   /** A new `wasm` serves all later calls. A failure is not remembered, so a caller can try again. */
-  load(wasm?: WasmSource): Promise<void> {
+  load(wasm?: WasmSource, needsAllCodecs = false): Promise<void> {
     const earlier = this.#loading
     if (earlier && (wasm === undefined || wasm === earlier.wasm)) return earlier.done
     if (wasm === undefined && this.#module) return Promise.resolve()
-    const loading = wasm === undefined ? this.#loadDefault() : this.#loadGiven(wasm)
+    const loading = wasm === undefined ? this.#loadDefault(needsAllCodecs) : this.#loadGiven(wasm)
     const done = loading.catch((cause: unknown) => {
       if (this.#loading?.done === done) this.#loading = undefined
       throw explainLoadFailure(cause)
@@ -42,7 +51,8 @@ export class Engine {
   /** The live instance, or a new one if that has trapped or been dropped. */
   runtime(): Runtime {
     try {
-      const runtime = this.#runtime?.get() ?? Runtime.start(this.module(), this.#build.createGlue())
+      const { createGlue, codecs } = this.#build
+      const runtime = this.#runtime?.get() ?? Runtime.start(this.module(), createGlue(), codecs)
       this.#runtime = runtime.ref
       return runtime
     } catch (cause) {
@@ -59,20 +69,12 @@ export class Engine {
     await this.#instantiate(await compileModule(wasm))
   }
 
-  async #loadDefault(): Promise<void> {
-    try {
-      await this.#instantiateIfFirst(await compileModule(this.#build.locate()))
-    } catch (cause) {
-      const unsupported = explainUnsupported(cause)
-      if (unsupported || !this.#build.importEmbedded) throw unsupported ?? cause
-      try {
-        const embedded = await this.#build.importEmbedded()
-        await this.#instantiateIfFirst(await compileEmbedded(embedded.default))
-      } catch (second) {
-        // The first failure names the file that is missing.
-        throw explainUnsupported(second) ?? cause
-      }
-    }
+  #loadDefault(needsAllCodecs: boolean): Promise<void> {
+    const { locate, locateCore, importEmbedded } = this.#build
+    // A server has no download to save. A site may have deployed only the module with all codecs.
+    const wantsCore = locateCore && !needsAllCodecs && !platform.files
+    const locations = wantsCore ? [locateCore, locate] : [locate]
+    return loadAsset({ locations, importEmbedded }, (module) => this.#instantiateIfFirst(module))
   }
 
   /** A synchronous read or `init(wasm)` may have brought a module meanwhile. */
@@ -85,7 +87,7 @@ export class Engine {
     const instance = await WebAssembly.instantiate(module, glue.imports)
     // Any module instantiates if it imports nothing; the wrong one would only fail later.
     if (!('footer_new' in instance.exports)) throw new Error("it is not marquetry's module")
-    this.#runtime = new Runtime(glue, instance).ref
+    this.#runtime = new Runtime(glue, instance, this.#build.codecs).ref
     this.#module = module
   }
 
@@ -99,10 +101,6 @@ export class Engine {
       details = { cause }
     }
     if (bytes) return new WebAssembly.Module(bytes)
-    throw new ParquetError(
-      'INIT',
-      'The WebAssembly module is not loaded. Call `await init()` before readParquetSync().',
-      details,
-    )
+    throw notLoadedError(details)
   }
 }

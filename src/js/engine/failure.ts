@@ -30,13 +30,21 @@ export function explainUnsupported(cause: unknown): ParquetError | undefined {
   return undefined
 }
 
+export function notLoadedError(details: { cause?: unknown } = {}): ParquetError {
+  return new ParquetError(
+    'INIT',
+    'The WebAssembly module is not loaded. Call `await init()` before readParquetSync().',
+    details,
+  )
+}
+
 export function loadError(
   reason: string,
   details: { cause?: unknown; status?: number },
 ): ParquetError {
   return new ParquetError(
     'INIT',
-    `Could not load the WebAssembly module: ${reason}. Deploy the package's .wasm file with your code, or pass its location to init().`,
+    `Could not load the WebAssembly module: ${reason}. Deploy the package's .wasm files with your code, or pass the location of marquetry.wasm to init().`,
     details,
   )
 }

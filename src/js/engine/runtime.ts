@@ -1,9 +1,10 @@
 import { describeCause, quote } from '../base/describe.js'
 import { ParquetError } from '../base/error.js'
 import type { Bindings, Glue, WasmFailure, WasmFooter } from './bindings.js'
+import type { CodecModules } from './codecs.js'
 
 /** Wasm memory never shrinks, so an instance that has grown past this is dropped once it is idle. */
-const LARGE_BYTES = 64 * 2 ** 20
+export const LARGE_BYTES = 64 * 2 ** 20
 /** Long enough that a loop of reads keeps its instance, and need not grow a new one each time. */
 const IDLE_MILLISECONDS = 1000
 
@@ -41,6 +42,8 @@ export class RuntimeRef {
 /** One wasm instance. After a trap its state is unknown, so nothing calls into it again. */
 export class Runtime {
   readonly bindings: Bindings
+  /** Set if the module leaves out codecs that its entry reads. */
+  readonly codecs: CodecModules | undefined
   readonly ref: RuntimeRef = new RuntimeRef(this)
   /** By owner. They are kept here because each of them keeps the whole instance alive. */
   readonly footers = new WeakMap<object, WasmFooter>()
@@ -49,7 +52,7 @@ export class Runtime {
   #bytes: Uint8Array = new Uint8Array()
   #words: Uint32Array = new Uint32Array()
 
-  constructor(glue: Glue, instance: WebAssembly.Instance) {
+  constructor(glue: Glue, instance: WebAssembly.Instance, codecs: CodecModules | undefined) {
     // wasm-bindgen's finalizers call its `free` exports directly, so the guard has to be in those.
     const exports = { ...instance.exports }
     for (const [name, free] of Object.entries(exports)) {
@@ -58,10 +61,11 @@ export class Runtime {
         this.free({ free: () => (free as (...args: unknown[]) => void)(...args) })
     }
     this.bindings = glue.bind({ exports })
+    this.codecs = this.bindings.hasAllCodecs() ? undefined : codecs
   }
 
-  static start(module: WebAssembly.Module, glue: Glue): Runtime {
-    return new Runtime(glue, new WebAssembly.Instance(module, glue.imports))
+  static start(module: WebAssembly.Module, glue: Glue, codecs: CodecModules | undefined): Runtime {
+    return new Runtime(glue, new WebAssembly.Instance(module, glue.imports), codecs)
   }
 
   /** All of wasm memory. Growth empties a view, so keep none across a call into wasm. */

@@ -33,7 +33,7 @@ export function openParquet(source: Source, options?: OpenOptions): Promise<Parq
   return openFile(fullEngine, source, options)
 }
 
-/** Optional: loads the WebAssembly module early, or from elsewhere. */
+/** Optional: loads the WebAssembly module, with every codec, early or from elsewhere. */
 export function init(wasm?: WasmSource): Promise<void> {
-  return fullEngine.load(wasm)
+  return fullEngine.init(wasm)
 }

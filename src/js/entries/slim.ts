@@ -15,4 +15,4 @@ export const readParquetSync: typeof main.readParquetSync = (source, options) =>
 export const openParquet: typeof main.openParquet = (source, options) =>
   openFile(slimEngine, source, options)
 
-export const init: typeof main.init = (wasm) => slimEngine.load(wasm)
+export const init: typeof main.init = (wasm) => slimEngine.init(wasm)

@@ -3,11 +3,13 @@
 import { describeCause } from '../base/describe.js'
 import { ParquetError } from '../base/error.js'
 import { builtin, hasBuiltins } from '../base/platform/builtins.js'
+import type { CodecModules } from '../engine/codecs.js'
 import {
   crashError,
   type FromJob,
   type FromWorker,
   type JobSpec,
+  packError,
   type SharedFile,
   type ToJob,
 } from './protocol.js'
@@ -28,6 +30,7 @@ export interface PooledFile {
   /** The most workers that its reads use. */
   workers: number
   module(): WebAssembly.Module
+  codecs: CodecModules
   /** Copies what a worker needs to know of it. */
   share(): SharedFile
 }
@@ -59,11 +62,12 @@ export function chooseWorker(file: PooledFile): PoolWorker {
   const [best] = allowed.sort((a, b) => a.jobCount - b.jobCount)
   return best && (best.jobCount === 0 || allowed.length === file.workers)
     ? best
-    : new PoolWorker(file.module())
+    : new PoolWorker(file.module(), file.codecs)
 }
 
 class PoolWorker {
   readonly #thread: Thread
+  readonly #codecs: CodecModules
   /** A cancelled job has no listener, but keeps the worker busy until it reports its end. */
   readonly #jobs = new Map<number, JobListener | undefined>()
   readonly #fileIds = new Set<number>()
@@ -71,7 +75,8 @@ class PoolWorker {
   #waitCount = 0
   #isLoaded = false
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: WebAssembly.Module, codecs: CodecModules) {
+    this.#codecs = codecs
     let thread: Thread | undefined
     try {
       thread = startThread(
@@ -134,9 +139,21 @@ class PoolWorker {
       this.#isLoaded = true
       return
     }
+    if (message.type === 'needCodec') {
+      this.#sendCodec(message.codec)
+      return
+    }
     const listener = this.#jobs.get(message.jobId)
     if (message.type === 'end' && this.#jobs.delete(message.jobId)) this.#endWhenIdle()
     listener?.receive(message)
+  }
+
+  async #sendCodec(codec: number): Promise<void> {
+    const loaded = await this.#codecs.load(codec).then(
+      (module) => ({ module }),
+      (error: unknown) => ({ error: packError(error) }),
+    )
+    this.#thread.postMessage({ type: 'codec', codec, ...loaded }, [])
   }
 
   #endWhenIdle(): void {

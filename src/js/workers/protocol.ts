@@ -24,8 +24,11 @@ export interface JobSpec {
   credit: number
 }
 
+export type LoadedCodec = { module: WebAssembly.Module } | { error: PackedError }
+
 export type ToWorker =
   | { type: 'load'; module: WebAssembly.Module }
+  | ({ type: 'codec'; codec: number } & LoadedCodec)
   | { type: 'open'; fileId: number; file: SharedFile }
   | { type: 'forget'; fileId: number }
   | ({ type: 'start'; jobId: number; fileId: number } & JobSpec)
@@ -47,7 +50,8 @@ export interface RangeRequest extends Range {
 export type FromJob =
   Output | RangeRequest | { type: 'end'; error?: PackedError; failedRange?: number }
 
-export type FromWorker = { type: 'loaded' } | (FromJob & { jobId: number })
+export type FromWorker =
+  { type: 'loaded' } | { type: 'needCodec'; codec: number } | (FromJob & { jobId: number })
 
 export interface Port<Sent> {
   postMessage(message: Sent, transfer: ArrayBuffer[]): void

@@ -1,6 +1,7 @@
 // The inside of a worker. Each job is an ordinary scan whose source is the calling thread.
 
 import { ParquetError } from '../base/error.js'
+import { CodecModules } from '../engine/codecs.js'
 import { createGlue } from '../engine/generated/glue.js'
 import { Runtime } from '../engine/runtime.js'
 import { Footer } from '../file/footer/footer.js'
@@ -14,11 +15,13 @@ import {
   type FromJob,
   type FromWorker,
   type JobSpec,
+  type LoadedCodec,
   type Port,
   packError,
   type SharedFile,
   type ToJob,
   type ToWorker,
+  unpackError,
 } from './protocol.js'
 
 interface KnownFile extends Pick<SharedFile, 'byteLength' | 'limits'> {
@@ -29,9 +32,16 @@ interface KnownFile extends Pick<SharedFile, 'byteLength' | 'limits'> {
 export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
   let module: WebAssembly.Module
   let runtime: Runtime | undefined
+  const awaitedCodecs = new Map<number, (loaded: LoadedCodec) => void>()
+  const codecs = new CodecModules(async (codec) => {
+    port.postMessage({ type: 'needCodec', codec }, [])
+    const loaded = await new Promise<LoadedCodec>((resolve) => awaitedCodecs.set(codec, resolve))
+    if ('error' in loaded) throw unpackError(loaded.error)
+    return loaded.module
+  })
   const engine = {
     runtime(): Runtime {
-      if (!runtime?.alive) runtime = Runtime.start(module, createGlue())
+      if (!runtime?.alive) runtime = Runtime.start(module, createGlue(), codecs)
       return runtime
     },
   }
@@ -45,6 +55,9 @@ export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
         // If this throws, the worker dies before `loaded`, which the pool reports as `INIT`.
         engine.runtime()
         port.postMessage({ type: 'loaded' }, [])
+        break
+      case 'codec':
+        awaitedCodecs.get(message.codec)?.(message)
         break
       case 'open': {
         const { footer: bytes, footerStart: start, byteLength, limits } = message.file

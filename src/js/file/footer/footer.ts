@@ -87,7 +87,10 @@ export class Footer {
 
   /** The scan outlives `free()`. */
   scan(options: WasmScanOptions): { runtime: Runtime; scan: WasmScan } {
-    return this.#use((footer, runtime) => ({ runtime, scan: footer.scan(options) }))
+    return this.#use((footer, runtime) => ({
+      runtime,
+      scan: footer.scan({ ...options, codecs: runtime.codecs }),
+    }))
   }
 
   free(): void {

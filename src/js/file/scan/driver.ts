@@ -1,5 +1,6 @@
 import { onAbort, raceAbort, throwIfAborted } from '../../base/abort.js'
 import { isTurnOver, nextTurn, type Work } from '../../base/clock.js'
+import { notLoadedError } from '../../engine/failure.js'
 import type { ProgressMeter } from './progress.js'
 
 /** Gives messages to a sink: from a scan on this thread, or from workers. */
@@ -82,7 +83,14 @@ export class Driver {
   /** Runs to the end without a pause. The input must never return a promise. */
   finishSync(): void {
     this.#shouldYield = () => false
-    while (this.advance());
+    for (let more: unknown = true; more; ) {
+      more = this.#attempt()
+      // So it waits for a codec's module.
+      if (typeof more === 'object') {
+        this.close()
+        throw notLoadedError()
+      }
+    }
   }
 
   close(): void {

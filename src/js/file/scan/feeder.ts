@@ -12,6 +12,7 @@ export class Feeder {
   readonly #traffic: Traffic
   readonly #startLookAhead: (() => LookAhead) | undefined
   #lookAhead: LookAhead | undefined
+  #hintedCodecs = 0
 
   constructor(
     runtime: Runtime,
@@ -36,6 +37,9 @@ export class Feeder {
 
   lookAhead(shouldYield: () => boolean): void {
     this.#lookAhead?.advance(() => this.#answer(), shouldYield)
+    const hinted = this.#scan.hintedCodecs()
+    this.#runtime.codecs?.prefetch(hinted & ~this.#hintedCodecs)
+    this.#hintedCodecs = hinted
   }
 
   /** Answers the current Need, at least in part, or returns a promise after which to step again. */
@@ -56,6 +60,8 @@ export class Feeder {
   }
 
   #answer(): Promise<void> | undefined {
+    const codec = this.#scan.needCodec()
+    if (codec) return this.#runtime.codecs?.load(codec).then(() => {})
     const input = this.#input
     const fileEnd = input.byteLength ?? Number.POSITIVE_INFINITY
     const start = this.#scan.needStart()
