@@ -121,7 +121,9 @@ fn with_others(rng: &mut Rng, keys: &Keys, rows: usize) -> RecordBatch {
     let others = random_table(rng, 1, rows);
     let names = (0..).map(|number| format!("other{number}"));
     let others = names.zip(others.columns().iter().cloned());
-    RecordBatch::try_from_iter(keys.arrays().into_iter().chain(others)).unwrap()
+    let columns = keys.arrays().into_iter().chain(others);
+    RecordBatch::try_from_iter_with_nullable(columns.map(|(name, array)| (name, array, true)))
+        .unwrap()
 }
 
 /// Returns the number of rows.
