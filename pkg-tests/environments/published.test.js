@@ -20,7 +20,7 @@ test('publint passes', () => runIn(root, tool('publint'), ['run', tarball, '--st
 
 test('arethetypeswrong passes', () => {
   const modules = ['marquetry.wasm', 'marquetry-slim.wasm']
-  const flags = ['--profile', 'esm-only', '--no-definitely-typed', '--exclude-entrypoints']
+  const flags = ['--no-definitely-typed', '--exclude-entrypoints']
   return runIn(root, tool('attw'), [tarball, ...flags, ...modules])
 })
 

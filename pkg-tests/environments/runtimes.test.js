@@ -26,6 +26,12 @@ for (const [name, options, command] of RUNTIMES) {
     test('reads a path', () => assertReads('import.js'))
     test('reads a path synchronously, with the slim entry', () => assertReads('sync.js'))
     test('reads through require', () => assertReads('require.cjs'))
+    test('has one ParquetError for require and import', async () => {
+      const [program, ...args] = command()
+      const project = createProject(['servers'])
+      const env = { DENO_DIR: join(project, '.deno') }
+      assert.equal(await runIn(project, program, [...args, 'both.cjs'], env), 'true\n')
+    })
     test('reads a URL', async (context) => {
       const { origin } = await serveFolder(context, createProject([]))
       await assertReads('import.js', `${origin}/orders.parquet`)

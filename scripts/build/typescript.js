@@ -7,6 +7,7 @@ import { listFiles } from '../system/files.js'
 import { Failure } from '../system/log.js'
 import { root, sourceFolder } from '../system/paths.js'
 import { runDevTool } from '../system/run.js'
+import { copyAsCommonJs } from './commonjs.js'
 import { entries } from './entries.js'
 import { runStep } from './step.js'
 import { variants } from './variants.js'
@@ -18,7 +19,8 @@ const RELATIVE_IMPORT = /(?:from |import\(?\s*)['"](\.[^'"]*)\.js['"]/g
 
 /** @returns {Promise<Outputs>} */
 export async function compileTypeScript() {
-  return new Map([...(await declareTypes()), ...(await bundleScripts())])
+  const modules = new Map([...(await declareTypes()), ...(await bundleScripts())])
+  return new Map([...modules, ...(await copyAsCommonJs(modules))])
 }
 
 /** @param {Record<string, string>} [generated] Texts in place of src/js/engine/generated/NAME.js, by name. */

@@ -1,4 +1,4 @@
-import { describeCause } from '../base/describe.js'
+import { classOf, describeCause } from '../base/describe.js'
 import { ParquetError } from '../base/error.js'
 import type { Bindings } from '../engine/bindings.js'
 import { checkRange } from './byte-source.js'
@@ -9,7 +9,7 @@ export function isBlob(value: unknown): value is Blob {
   return (
     typeof blob?.size === 'number' &&
     typeof blob.slice === 'function' &&
-    typeof blob.arrayBuffer === 'function'
+    (typeof blob.arrayBuffer === 'function' || /^(Blob|File)$/.test(classOf(blob)))
   )
 }
 
@@ -19,12 +19,22 @@ export function openBlob(blob: Blob): Input {
     isSlow: true,
     async read(start, end) {
       try {
-        return checkRange(await blob.slice(start, end).arrayBuffer(), start, end)
+        return checkRange(await readBlob(blob.slice(start, end)), start, end)
       } catch (cause) {
         throw explainFailure(cause)
       }
     },
   }
+}
+
+/** Many versions of jsdom have only the older way. */
+function readBlob(blob: Blob): Promise<unknown> {
+  if (blob.arrayBuffer) return blob.arrayBuffer()
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader()
+    reader.onloadend = () => (reader.error ? reject(reader.error) : resolve(reader.result))
+    reader.readAsArrayBuffer(blob)
+  })
 }
 
 export function openBlobSync(blob: Blob, bindings: Bindings): Input {

@@ -1,5 +1,8 @@
 import type { Limiter } from './limiter.js'
 
+/** The most that is held of a stream, or from a server that ignores ranges. */
+export const LARGEST_DOWNLOAD = 2 ** 31 - 1
+
 /** Bytes from `start` up to, and not including, `end`. */
 export interface Range {
   start: number
@@ -22,13 +25,13 @@ export interface ReadContext {
 
 /** Byte ranges of one file. Ranges lie within it, and every failure is a `ParquetError`. */
 export interface Input {
-  /** A URL's is known only after `readTail`, and even then CORS can hide it. */
+  /** A stream's or a URL's is known only after `readTail`, and even then CORS can hide it. */
   readonly byteLength: number | undefined
   /** Whether reads take time, so that it pays to merge them, run them ahead and keep them. */
   readonly isSlow?: boolean
   /** What the cache must queue its reads in. A URL has none, since it queues its own requests. */
   readonly limiter?: Limiter
-  /** Whether the server ignored ranges, and sent the whole file. */
+  /** Whether the whole file is held: it came as a stream, or its server ignored ranges. */
   readonly isDownloaded?: boolean
   /** Exactly these bytes, at once if the source can. They may be a view: do not write to them. */
   read(start: number, end: number, context: ReadContext): Uint8Array | Promise<Uint8Array>

@@ -3,13 +3,12 @@
 import { allocateBytes, joinBytes } from '../../base/bytes.js'
 import { ParquetError } from '../../base/error.js'
 import type { OpenOptions } from '../../base/types.js'
+import { LARGEST_DOWNLOAD } from '../input.js'
 import type { Send } from './client.js'
 import { encodingError, RetryableFailure, TimeoutFailure } from './failure.js'
 import type { Reply } from './reply.js'
 import { Version } from './version.js'
 
-/** The most that is downloaded from a server that ignores ranges. */
-const LARGEST_DOWNLOAD = 2 ** 31 - 1
 /** Before undici 7, Node's fetch waits for ever for a body that it cannot decompress. */
 const HANGS_ON_BAD_ENCODING = /^[56]\./.test(globalThis.process?.versions?.undici ?? '')
 const BAD_ENCODING_MS = 3000

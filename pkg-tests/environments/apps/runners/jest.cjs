@@ -1,0 +1,6 @@
+require('./suite.cjs')({
+  main: require('marquetry'),
+  slim: require('marquetry/slim'),
+  rows: require('marquetry/rows'),
+  worker: require('marquetry/worker'),
+})
