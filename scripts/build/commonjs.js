@@ -35,6 +35,8 @@ export async function copyAsCommonJs(modules) {
   for (const name of reached) {
     const { code } = await transform(modules.get(`${name}.js`) ?? '', {
       format: 'cjs',
+      // Lists the exports where an `import()` of the copy looks for them.
+      platform: 'node',
       define: DEFINE,
       supported: { 'dynamic-import': false },
       banner: `'use strict'\nconst $host = require('./host.cjs');`,
