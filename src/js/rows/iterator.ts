@@ -1,6 +1,6 @@
 import { throwIfAborted } from '../base/abort.js'
 import type { Row } from '../values/decode/objects.js'
-import type { RowBatch } from './source.js'
+import type { RowBatch } from './objects.js'
 
 type Result = IteratorResult<Row, undefined>
 

@@ -1,22 +1,40 @@
 import { checkOptions, expect, type Rules } from '../base/check.js'
 import { resolveLimits } from '../base/limits.js'
 import type { Limits, OpenOptions, ReadOptions } from '../base/types.js'
-import { OPEN_RULES, READ_RULES } from '../file/options.js'
+import { OPEN_RULES, oneOf, READ_RULES } from '../file/options.js'
 
 /** With a file that is already open, the only `OpenOptions` are `signal` and two of the `limits`. */
-export interface RowOptions extends ReadOptions, OpenOptions {
+export interface RowOptions extends Omit<ReadOptions, 'int64'>, OpenOptions {
   /**
-   * `'bigint'` gives timestamps and dates exactly, as counts of the column's unit since 1970.
-   * Default: `'date'`, which rounds down to the millisecond.
+   * `'json'`: every value survives `JSON.stringify` and `JSON.parse` unchanged. The other options
+   * override it.
    */
-  timestamp?: 'date' | 'bigint' | undefined
+  values?: 'json' | undefined
+  /**
+   * Timestamps and dates as a `Date`, rounded down to the millisecond (the default), a count of the
+   * column's unit, milliseconds with their fraction, or text with every digit.
+   */
+  timestamp?: 'date' | 'bigint' | 'number' | 'iso' | undefined
+  /** Default: `'int64'`, a `bigint`. With `'float64'`, one that would be rounded is `OUT_OF_RANGE`. */
+  int64?: 'int64' | 'float64' | 'string' | undefined
+  /** Default: `'map'`. Only `'entries'` keeps repeated keys. */
+  map?: 'map' | 'object' | 'entries' | undefined
+  /** Default: `'parse'`. `'text'` is as stored, and never an error. */
+  json?: 'parse' | 'text' | undefined
+  /** With `'typed'`, a list of numbers without a null is a typed array. Default: `'array'`. */
+  list?: 'array' | 'typed' | undefined
 }
 
-const timestamp = expect(
-  'one of "date", "bigint"',
-  (value) => value === 'date' || value === 'bigint',
-)
-const SOURCE_RULES: Rules<RowOptions> = { ...READ_RULES, ...OPEN_RULES, timestamp }
+const SOURCE_RULES: Rules<RowOptions> = {
+  ...READ_RULES,
+  ...OPEN_RULES,
+  values: oneOf('json'),
+  timestamp: oneOf('date', 'bigint', 'number', 'iso'),
+  int64: oneOf('int64', 'float64', 'string'),
+  map: oneOf('map', 'object', 'entries'),
+  json: oneOf('parse', 'text'),
+  list: oneOf('array', 'typed'),
+}
 
 const tooLate = expect('given to openParquet(), since the file is already open', () => false)
 const accept = (): void => {}
@@ -50,7 +68,8 @@ export function pickOpenOptions(options: RowOptions): OpenOptions {
 }
 
 export function pickReadOptions(options: RowOptions): ReadOptions {
-  return pick(options, READ_RULES)
+  const int64 = options.int64 === 'float64' ? 'float64' : 'int64'
+  return { ...pick(options, READ_RULES), int64 }
 }
 
 function pick<Options>(options: RowOptions, rules: Rules<Options>): Options {

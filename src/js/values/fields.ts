@@ -1,7 +1,9 @@
+import type { Metadata } from '../base/types.js'
 import type { WasmOutputField } from '../engine/bindings.js'
+import { INFINITE } from './units.js'
 
 /** The extension types whose values are decoded. */
-type Extension = 'json' | 'uuid' | 'variant' | 'wkb'
+type Extension = 'interval' | 'json' | 'uuid' | 'variant' | 'wkb'
 
 /** A field of a scan's output, ready for its values to be decoded. */
 export interface OutputField extends WasmOutputField {
@@ -13,6 +15,7 @@ export interface OutputField extends WasmOutputField {
 
 /** By Parquet's logical type, or Arrow's extension name. */
 const EXTENSIONS = new Map<string | undefined, Extension>([
+  ['INTERVAL', 'interval'],
   ['JSON', 'json'],
   ['arrow.json', 'json'],
   ['UUID', 'uuid'],
@@ -22,14 +25,18 @@ const EXTENSIONS = new Map<string | undefined, Extension>([
   ['GEOGRAPHY', 'wkb'],
 ])
 
-/** `geo` is the footer's value under that key. */
-export function resolveFields(fields: WasmOutputField[], geo?: string | null): OutputField[] {
-  const geometries = listGeoParquetColumns(geo)
+export function resolveFields(fields: WasmOutputField[], metadata: Metadata): OutputField[] {
+  const geometries = listGeoParquetColumns(metadata.keyValue.get('geo'))
+  // From any other writer, the highest count is a time like any other: pandas' `Timestamp.max`.
+  const isDuckDb = metadata.createdBy?.startsWith('DuckDB')
   const resolve = (field: WasmOutputField, parent?: string): OutputField => {
     const path = parent === undefined ? field.name : `${parent}.${field.name}`
     const isGeometry = parent === undefined && geometries.has(path) && suits(field, 'wkb')
     const children = field.children.map((child) => resolve(child, path))
-    return { ...field, path, extension: isGeometry ? 'wkb' : findExtension(field), children }
+    const hasInfinities = isDuckDb && Object.hasOwn(INFINITE, field.dataType.kind)
+    const dataType = hasInfinities ? { ...field.dataType, hasInfinities } : field.dataType
+    const extension = isGeometry ? 'wkb' : findExtension(field)
+    return { ...field, dataType, path, extension, children }
   }
   return fields.map((field) => resolve(field))
 }
@@ -41,7 +48,8 @@ function findExtension(field: WasmOutputField): Extension | undefined {
 }
 
 function suits({ dataType: type, isPartial }: WasmOutputField, extension: Extension): boolean {
-  if (extension === 'uuid') return type.kind === 'fixedSizeBinary' && type.byteWidth === 16
+  if (extension === 'uuid' || extension === 'interval')
+    return type.kind === 'fixedSizeBinary' && type.byteWidth === (extension === 'uuid' ? 16 : 12)
   // Part of a Variant cannot be decoded, so it stays the struct that it is stored as.
   return type.kind === { json: 'utf8', wkb: 'binary', variant: 'struct' }[extension] && !isPartial
 }

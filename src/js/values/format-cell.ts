@@ -7,7 +7,7 @@ import { jsonWriter, type Writer } from './format-json.js'
 import { asText } from './format-time.js'
 
 /** The forms that writers take. None of them loses a digit or an entry. */
-export const TEXT_FORMS: Forms = { time: asText, json: 'text', map: 'entries' }
+export const TEXT_FORMS: Forms = { time: asText, json: 'text', map: 'entries', interval: 'text' }
 
 export function isNested({ dataType, extension, children }: OutputField): boolean {
   return extension === 'wkb' || dataType.kind === 'struct' || children.length > 0
@@ -19,5 +19,5 @@ export function cellWriter(field: OutputField): Writer {
   const type = field.dataType
   if (type.kind === 'float') return (type.bitWidth === 64 ? formatDouble : formatSingle) as Writer
   const isBinary = type.kind === 'binary' || type.kind === 'fixedSizeBinary'
-  return isBinary && field.extension !== 'uuid' ? (formatBytes as Writer) : String
+  return isBinary && !field.extension ? (formatBytes as Writer) : String
 }

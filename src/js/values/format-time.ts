@@ -1,7 +1,7 @@
 // ISO 8601 text for counts of a unit. A Date would drop digits and refuse the far years.
 
 import type { TimeUnit } from '../base/types.js'
-import { type Count, PER_SECOND, SECONDS_PER_DAY, type TemporalType } from './units.js'
+import { type Count, isInfinite, PER_SECOND, SECONDS_PER_DAY, type TemporalType } from './units.js'
 
 /** The Gregorian calendar repeats after 400 years. */
 const DAYS_PER_ERA = 146_097
@@ -15,6 +15,7 @@ const clocks = new Array<string | undefined>(SECONDS_PER_DAY)
 
 /** A timestamp with a zone is given in UTC. A duration stays its count. */
 export function asText(count: Count, type: TemporalType): string | Count {
+  if (isInfinite(count, type)) return count < 0 ? '-infinity' : 'infinity'
   switch (type.kind) {
     case 'date':
       return formatDate(type.unit === 'day' ? Number(count) : splitDays(count, type.unit)[0])

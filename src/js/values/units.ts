@@ -1,7 +1,7 @@
 import type { DataType } from '../base/types.js'
 
 /** A date, time, timestamp or duration. */
-export type TemporalType = Extract<DataType, { unit: string }>
+export type TemporalType = Extract<DataType, { unit: string }> & { hasInfinities?: true }
 /** Of a temporal type's unit. */
 export type Count = number | bigint
 
@@ -12,6 +12,14 @@ export const NANOSECONDS = {
   ms: 1_000_000n,
   us: 1000n,
   ns: 1n,
+}
+
+/** The counts that DuckDB writes for an infinite date or timestamp. It negates them for -infinity. */
+export const INFINITE = { date: 2n ** 31n - 1n, timestamp: 2n ** 63n - 1n }
+
+export function isInfinite(count: Count, { kind, hasInfinities }: TemporalType): boolean {
+  if (!hasInfinities || (-2e9 < count && count < (kind === 'date' ? 2e9 : 9e18))) return false
+  return BigInt(count < 0 ? -count : count) === INFINITE[kind as keyof typeof INFINITE]
 }
 
 export const PER_SECOND = { s: 1, ms: 1000, us: 1_000_000, ns: 1_000_000_000 }

@@ -4,7 +4,9 @@
 import { ParquetError } from '../../base/error.js'
 import type { OutputField } from '../fields.js'
 import type { Vector } from '../vectors.js'
+import type { Context } from './decoder.js'
 import { MOST_FIXED_KEYS } from './objects.js'
+import { asBigInt, asNumber, chooseTimeForm } from './times.js'
 
 /** Bytes, as measured in Node. Browsers compress pointers, and need about half. */
 export const COST = {
@@ -33,18 +35,18 @@ export function costOfGrownObject(keys: number): number {
 
 export class Budget {
   spent = 0
-  readonly #limit: number
+  readonly limit: number
 
   constructor(limit: number) {
-    this.#limit = limit
+    this.limit = limit
   }
 
   spend(bytes: number): void {
     this.spent += bytes
-    if (this.spent <= this.#limit) return
+    if (this.spent <= this.limit) return
     throw new ParquetError(
       'LIMIT',
-      `The rows take at least ${Math.ceil(this.spent)} bytes, more than the limit of ${this.#limit} bytes. Use iterateRows(), select fewer columns or rows, or raise limits.outputBytes.`,
+      `The rows take at least ${Math.ceil(this.spent)} bytes, more than the limit of ${this.limit} bytes. Use iterateRows() or iterateColumns(), select fewer columns or rows, or raise limits.outputBytes.`,
     )
   }
 }
@@ -56,45 +58,44 @@ export function costOfScalar(value: unknown): number {
 }
 
 /** The mean cost of a row or a struct, without what its readers spend. */
-export function costOfObject(fields: OutputField[], vectors: Vector[], hasDates: boolean): number {
+export function costOfObject(fields: OutputField[], vectors: Vector[], context: Context): number {
   let bytes = 3 * COST.slot + (fields.length > MOST_FIXED_KEYS ? costOfHashTable(fields.length) : 0)
   for (const [at, field] of fields.entries())
-    bytes += costOfSlot(field, vectors[at] as Vector, hasDates)
+    bytes += costOfSlot(field, vectors[at] as Vector, context)
   return bytes
 }
 
 /** The mean over a vector, without what its reader spends: strings, bytes and the items of lists. */
-export function costOfSlot(field: OutputField, vector: Vector, hasDates: boolean): number {
+export function costOfSlot(field: OutputField, vector: Vector, context: Context): number {
   const valid = 1 - vector.nullCount / (vector.length || 1)
-  return COST.slot + valid * costOfValue(field, vector, hasDates)
+  return COST.slot + valid * costOfValue(field, vector, context)
 }
 
-function costOfValue(field: OutputField, { children }: Vector, hasDates: boolean): number {
+function costOfValue(field: OutputField, { children }: Vector, context: Context): number {
   const type = field.dataType
   switch (type.kind) {
     case 'int':
-      return type.bitWidth === 64
-        ? COST.bigint
-        : type.bitWidth === 32 && !type.signed
-          ? COST.double
-          : 0
+      if (type.bitWidth < 64) return type.bitWidth === 32 && !type.signed ? COST.double : 0
+      return context.int64 === 'int64' ? COST.bigint : COST.string + COST.slot
     case 'float':
       return COST.double
     case 'date':
     case 'timestamp':
-      return hasDates ? COST.date : COST.bigint
     case 'time':
-    case 'duration':
-      return COST.bigint
+    case 'duration': {
+      const form = chooseTimeForm(type, context)
+      // Text is joined from pieces, and takes about as much as a `Date`.
+      return form === asBigInt ? COST.bigint : form === asNumber ? COST.double : COST.date
+    }
     case 'fixedSizeBinary':
-      return field.extension ? COST.string + 24 : COST.bytes + type.byteWidth
+      return field.extension === 'uuid' ? COST.string + 24 : COST.bytes + type.byteWidth
     case 'list':
     case 'fixedSizeList':
       return COST.array
     case 'map':
       return COST.map
     case 'struct':
-      return field.extension ? 0 : costOfObject(field.children, children, hasDates)
+      return field.extension ? 0 : costOfObject(field.children, children, context)
     default:
       return 0
   }

@@ -16,14 +16,20 @@ export interface Forms {
   time: TimeForm
   /** `'text'` is as stored, and unchecked. */
   json: 'parse' | 'text'
-  /** `'entries'` keeps repeated keys. */
-  map: 'map' | 'entries'
+  /** `'entries'` keeps repeated keys. `'json'` is an object if the keys are strings, or else entries. */
+  map: 'map' | 'object' | 'entries' | 'json'
+  interval: 'bytes' | 'text'
+  /** Set if a column's strings are kept together, so that they may share large pieces of text. */
+  isByColumn?: boolean
 }
 
 /** What the decoders of one read share. */
 export interface Context extends Forms {
   decimalAsFloat: boolean
-  int64AsFloat: boolean
+  list: 'array' | 'typed'
+  /** `'json'` is a number, or text beyond ±(2^53 − 1). */
+  int64: 'int64' | 'float64' | 'string' | 'json'
+  isJsonSafe: boolean
   binaryAsString: boolean
   replacesInvalidUtf8: boolean
   /** The most levels of nesting in a Variant or a geometry. */

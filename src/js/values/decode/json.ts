@@ -33,7 +33,7 @@ export function parseJson(text: string, context: Context): unknown {
   } catch (cause) {
     throw new ParquetError(
       'CORRUPT',
-      `A value is not valid JSON (${describeCause(cause)}). Leave the column out, or read its text with readParquet().`,
+      `A value is not valid JSON (${describeCause(cause)}). Leave the column out, or read it with json: 'text'.`,
     )
   }
   const twin = JSON.parse(replaceSpecialNumbers(text, (token) => `"${token}"`))
@@ -73,12 +73,12 @@ function restoreNumbers(value: unknown, twin: unknown, context: Context): unknow
   return root.value
 }
 
-function parseNumber(token: string, context: Context): number | bigint {
+function parseNumber(token: string, context: Context): unknown {
   if (/nan/i.test(token)) return Number.NaN
   if (/inf/i.test(token)) return token[0] === '-' ? -Infinity : Infinity
   if (token.length <= LONGEST_INTEGER) return narrowInteger(BigInt(token), context)
   throw new ParquetError(
     'LIMIT',
-    `A JSON integer has ${token.length} digits, and the limit is ${LONGEST_INTEGER}. Read its text with readParquet().`,
+    `A JSON integer has ${token.length} digits, and the limit is ${LONGEST_INTEGER}. Read it with json: 'text'.`,
   )
 }

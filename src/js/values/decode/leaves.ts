@@ -1,13 +1,14 @@
 import { ParquetError } from '../../base/error.js'
 import type { OutputField } from '../fields.js'
 import { formatUuid } from '../format.js'
+import { formatInterval } from '../interval.js'
 import { isSet, type Vector, viewAs } from '../vectors.js'
 import { COST } from './budget.js'
 import { type Context, type Decoder, type Reader, withColumnInErrors } from './decoder.js'
 import { parseJson } from './json.js'
 import { numberDecoder } from './numbers.js'
 import { readStrings } from './strings.js'
-import { readTimes } from './times.js'
+import { chooseTimeForm, readTimes } from './times.js'
 import { parseWkb } from './wkb.js'
 
 export function leafDecoder(field: OutputField, context: Context): Decoder {
@@ -51,6 +52,10 @@ function valueDecoder(field: OutputField, context: Context): Decoder {
     case 'binary':
       return binaryDecoder(field, context)
     case 'fixedSizeBinary':
+      if (field.extension === 'interval' && context.interval === 'text')
+        return ({ data }) =>
+          (index) =>
+            formatInterval(data, 12 * index)
       return ({ data }) =>
         field.extension === 'uuid'
           ? (index) => formatUuid(data, 16 * index)
@@ -59,7 +64,8 @@ function valueDecoder(field: OutputField, context: Context): Decoder {
     case 'time':
     case 'timestamp':
     case 'duration':
-      return (vector) => withColumnInErrors(field, readTimes(vector, type, context.time))
+      return (vector) =>
+        withColumnInErrors(field, readTimes(vector, type, chooseTimeForm(type, context)))
     case 'null':
       return () => () => null
     default:
@@ -68,9 +74,14 @@ function valueDecoder(field: OutputField, context: Context): Decoder {
   }
 }
 
+export function isBinaryAsString(field: OutputField, context: Context): boolean {
+  const isPlain = !field.extension && field.logicalType === undefined
+  return context.binaryAsString && field.dataType.kind === 'binary' && isPlain
+}
+
 function binaryDecoder(field: OutputField, context: Context): Decoder {
   const isWkb = field.extension === 'wkb'
-  if (context.binaryAsString && !isWkb && field.logicalType === undefined) {
+  if (isBinaryAsString(field, context)) {
     return (vector) => withColumnInErrors(field, readStrings(vector, context))
   }
   return (vector) => {

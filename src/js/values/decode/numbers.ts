@@ -72,10 +72,13 @@ function smallBigInt(int16: number): bigint {
 }
 
 /** In JSON and Variant the writer picks an integer's width, so its value decides its type. */
-export function narrowInteger(integer: bigint, context: Context): number | bigint {
+export function narrowInteger(
+  integer: bigint,
+  { int64 }: Pick<Context, 'int64'>,
+): number | bigint | string {
   const number = Number(integer)
   if (Number.isSafeInteger(number)) return number
-  if (!context.int64AsFloat) return integer
+  if (int64 !== 'float64') return int64 === 'int64' ? integer : String(integer)
   if (Number.isFinite(number) && BigInt(number) === integer) return number
   throw new ParquetError(
     'OUT_OF_RANGE',

@@ -1,7 +1,9 @@
 import { ParquetError } from '../../base/error.js'
-import { type Count, NANOSECONDS, type TemporalType } from '../units.js'
+import { asText } from '../format-time.js'
+import { type Count, isInfinite, NANOSECONDS, type TemporalType } from '../units.js'
 import { type Vector, viewAs } from '../vectors.js'
-import type { Reader } from './decoder.js'
+import type { Context, Reader } from './decoder.js'
+import { narrowInteger } from './numbers.js'
 
 /** Makes the value of a date, time, timestamp or duration from its exact count of the type's unit. */
 export type TimeForm = (count: Count, type: TemporalType) => unknown
@@ -15,13 +17,32 @@ export const asBigInt: TimeForm = (count) => BigInt(count)
 export const asNanoseconds: TimeForm = (count, { kind, unit }) =>
   BigInt(count) * (kind === 'timestamp' ? NANOSECONDS[unit] : 1n)
 
-export const asDate: TimeForm = (count, { kind, unit }) => {
-  if (kind === 'time' || kind === 'duration') return BigInt(count)
+const asJsonInteger: TimeForm = (count) => narrowInteger(BigInt(count), { int64: 'json' })
+
+/** Milliseconds since 1970, rounded once to the nearest double. */
+export const asNumber: TimeForm = (count, type) => {
+  if (isInfinite(count, type)) return Number(count) * Number.POSITIVE_INFINITY
+  if (type.unit !== 'us' && type.unit !== 'ns')
+    return Number(count) * { day: DAY_MILLISECONDS, s: 1000, ms: 1 }[type.unit]
+  const perMillisecond = type.unit === 'us' ? 1000 : 1_000_000
+  if (Number.isSafeInteger(Number(count))) return Number(count) / perMillisecond
+  const [exact, divisor] = [BigInt(count), BigInt(perMillisecond)]
+  return Number(exact / divisor) + Number(exact % divisor) / perMillisecond
+}
+
+export const asDate: TimeForm = (count, { unit }) => {
   if (unit === 'day') return toDate(Number(count) * DAY_MILLISECONDS)
   const nanoseconds = BigInt(count) * NANOSECONDS[unit]
   // Division rounds towards zero, and a time before 1970 must round down.
   const isRoundedUp = nanoseconds % NANOSECONDS.ms < 0n
   return toDate(Number(nanoseconds / NANOSECONDS.ms) - (isRoundedUp ? 1 : 0))
+}
+
+/** A time of day and a duration are no instants, and so neither a `Date` nor its milliseconds. */
+export function chooseTimeForm({ kind }: TemporalType, { time, isJsonSafe }: Context): TimeForm {
+  if (kind === 'duration') return isJsonSafe ? asJsonInteger : asBigInt
+  if (kind === 'time') return isJsonSafe || time === asText ? asText : asBigInt
+  return time
 }
 
 export function readTimes({ data }: Vector, type: TemporalType, form: TimeForm): Reader {
@@ -32,9 +53,12 @@ export function readTimes({ data }: Vector, type: TemporalType, form: TimeForm):
     return readDates(words, Number(NANOSECONDS.ms / NANOSECONDS[type.unit]))
   }
   const counts = viewAs(BigInt64Array, data)
-  return form === asBigInt
-    ? readCounts(counts, words)
-    : (index) => form(counts[index] as bigint, type)
+  if (form === asBigInt) return readCounts(counts, words)
+  return (index) => {
+    // A double is quicker than a `bigint`, where it is exact.
+    const count = (words[2 * index + 1] as number) * 2 ** 32 + ((words[2 * index] as number) >>> 0)
+    return form(Number.isSafeInteger(count) ? count : (counts[index] as bigint), type)
+  }
 }
 
 /** A run of equal counts shares one `bigint`, which is immutable. */
@@ -65,6 +89,6 @@ function toDate(milliseconds: number): Date {
   if (Math.abs(milliseconds) <= LAST_DATE) return new Date(milliseconds)
   throw new ParquetError(
     'OUT_OF_RANGE',
-    "A date or timestamp lies beyond the range of Date. Use timestamp: 'bigint'.",
+    "A date or timestamp lies beyond the range of Date. Use timestamp: 'bigint', 'iso' or 'number'.",
   )
 }

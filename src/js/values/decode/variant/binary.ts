@@ -9,11 +9,13 @@ import { COST, costOfGrownObject, costOfScalar } from '../budget.js'
 import { type Context, checkDepth } from '../decoder.js'
 import { narrowInteger } from '../numbers.js'
 import { type Row, setOwn } from '../objects.js'
+import { chooseTimeForm } from '../times.js'
 
 /** Gives the name of an object field from its id. */
 export type Keys = (id: number) => string
 
 const BASIC = { primitive: 0, shortString: 1, object: 2, array: 3 }
+const TIME = { kind: 'time', bitWidth: 64, unit: 'us' } as const
 const LARGEST_SCALE = 38
 
 export function invalidVariant(reason: string): ParquetError {
@@ -175,7 +177,7 @@ class ValueParser {
       case 16:
         return decodeText(this.#view(start + 4, this.#unsigned(start, 4)), this.#context)
       case 17:
-        return time(this.#int64(start), { kind: 'time', bitWidth: 64, unit: 'us' })
+        return chooseTimeForm(TIME, this.#context)(this.#int64(start), TIME)
       case 18:
       case 19:
         return time(this.#int64(start), {

@@ -96,11 +96,13 @@ function typedDecoder(field: OutputField, context: Context): PartDecoder {
   }
   const decode = leafDecoder(field, context)
   const isInt64 = type.kind === 'int' && type.bitWidth === 64
+  // A UUID, time or integer as text. Strings pay for themselves.
+  const isText = type.kind !== 'utf8'
   return (vector) => {
     const read = decode(vector)
     return (index) => {
       const value = isInt64 ? narrowInteger(read(index) as bigint, context) : read(index)
-      context.budget.spend(field.extension === 'uuid' ? 2 * COST.string : costOfScalar(value))
+      context.budget.spend(isText && typeof value === 'string' ? COST.date : costOfScalar(value))
       return value
     }
   }

@@ -1,0 +1,56 @@
+// The typed array that holds the values of a field, for columns and for `list: 'typed'`.
+
+import type { OutputField } from '../fields.js'
+import { type Vector, viewAs } from '../vectors.js'
+import type { Context, Reader } from './decoder.js'
+import { asBigInt, asNumber, chooseTimeForm } from './times.js'
+
+export type TypedArray =
+  | Int8Array
+  | Int16Array
+  | Int32Array
+  | BigInt64Array
+  | Uint8Array
+  | Uint16Array
+  | Uint32Array
+  | BigUint64Array
+  | Float32Array
+  | Float64Array
+
+export interface TypedForm {
+  Type: {
+    new (length: number): TypedArray
+    new (buffer: ArrayBufferLike, byteOffset: number, length: number): TypedArray
+    BYTES_PER_ELEMENT: number
+  }
+  /** Whether a vector's data is such an array already, unless it has a dictionary. */
+  isStored: boolean
+}
+
+const SIGNED = { 8: Int8Array, 16: Int16Array, 32: Int32Array, 64: BigInt64Array }
+const UNSIGNED = { 8: Uint8Array, 16: Uint16Array, 32: Uint32Array, 64: BigUint64Array }
+
+/** `undefined` unless the values are all numbers or all bigints. */
+export function findTypedForm(field: OutputField, context: Context): TypedForm | undefined {
+  const type = field.dataType
+  if (type.kind === 'float')
+    return { Type: type.bitWidth > 32 ? Float64Array : Float32Array, isStored: type.bitWidth > 16 }
+  if (type.kind === 'int' && (type.bitWidth < 64 || context.int64 === 'int64'))
+    return { Type: (type.signed ? SIGNED : UNSIGNED)[type.bitWidth], isStored: true }
+  if (!('unit' in type)) return undefined
+  const form = chooseTimeForm(type, context)
+  if (form === asNumber) return { Type: Float64Array, isStored: false }
+  const isStored = !('bitWidth' in type) || type.bitWidth === 64
+  return form === asBigInt ? { Type: BigInt64Array, isStored } : undefined
+}
+
+/** Puts the slots from `start` up to `end`, none of which is null, into `target` at `offset`. */
+export type Copier = (target: TypedArray, offset: number, start: number, end: number) => void
+
+export function typedCopier({ Type, isStored }: TypedForm, vector: Vector, read: Reader): Copier {
+  const stored = isStored && !vector.dictionary && viewAs(Type, vector.data)
+  return (target, offset, start, end) => {
+    if (stored) target.set(stored.subarray(start, end) as never, offset)
+    else for (let at = start; at < end; at++) target[offset + at - start] = read(at) as number
+  }
+}
