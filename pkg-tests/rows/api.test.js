@@ -15,8 +15,8 @@ const { openParquet } = await importEntry('marquetry')
 const { orders, 'no-rows': noRows } = await writeFiles('basics')
 const all = expectRows([orders]).get(orders)('date')
 
-test('the entry exports two functions', () => {
-  assert.deepEqual(Object.keys(entry), ['iterateRows', 'readRows'])
+test('the entry exports four functions', () => {
+  assert.deepEqual(Object.keys(entry), ['iterateColumns', 'iterateRows', 'readColumns', 'readRows'])
 })
 
 test('read options choose the rows and columns', async () => {
@@ -59,7 +59,7 @@ test('wrong arguments are INVALID_OPTION', async () => {
   const file = await openParquet(orders)
   const cases = [
     [orders, { timestamps: 'bigint' }, /Did you mean "timestamp"/],
-    [orders, { timestamp: 'number' }, /"date", "bigint"/],
+    [orders, { timestamp: 'text' }, /"date", "bigint"/],
     [orders, { columns: ['cty'] }, /Did you mean "city"/],
     [orders, { decimal: 'exact' }, /decimal/],
     [file, { retries: 1 }, /already open/],

@@ -19,6 +19,12 @@ function ask(script, request) {
 
 export const writeTypes = () => ask('write_types.py', newFolder())
 
+/** A seeded file of every type, and its columns under each set of options. */
+export function writeForms(optionSets) {
+  const { path, columns } = ask('forms.py', { folder: newFolder(), optionSets })
+  return { path, expected: revive(columns) }
+}
+
 export const writeQueries = (queries) => ask('write_duckdb.py', { folder: newFolder(), queries })
 
 /** A cell is text for 'json', hex for 'wkb' and 'bad-geo', and [metadata, value] for 'variant'. */
@@ -42,6 +48,10 @@ function revive(tree, timestamp) {
       return new Map(revive(tree.is, timestamp))
     case 'instant':
       return timestamp === 'bigint' ? BigInt(tree.is[0]) : new Date(tree.is[1])
+    case 'date':
+      return new Date(tree.is)
+    case 'typed':
+      return globalThis[tree.is[0]].from(revive(tree.is[1]))
     case 'bigint':
       return BigInt(tree.is)
     case 'float':

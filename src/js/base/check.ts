@@ -1,6 +1,6 @@
 import { classOf, describeValue, quote } from './describe.js'
 import { ParquetError } from './error.js'
-import { hintNearest } from './hint.js'
+import { hintOption } from './hint.js'
 
 /** Throws unless the value suits the option. */
 export type Rule = (value: unknown, name: string) => void
@@ -14,7 +14,7 @@ export function checkOptions<T>(given: unknown, rules: Rules<T>, owner?: string)
   const prefix = owner ? `${owner}.` : ''
   for (const name in given as object) {
     if (!Object.hasOwn(rules, name)) {
-      const hint = hintNearest(name, Object.keys(rules))
+      const hint = hintOption(name, Object.keys(rules))
       throw new ParquetError('INVALID_OPTION', `Unknown option ${quote(prefix + name)}.${hint}`)
     }
     const value = (given as Record<string, unknown>)[name]

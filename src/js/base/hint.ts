@@ -3,15 +3,51 @@ import { quote } from './describe.js'
 /** The comparison is quadratic and a file's names can be any length, so only their ends count. */
 const COMPARED_LENGTH = 64
 
-/** A sentence that offers the known name nearest to a wrong one, or nothing if there are none. */
+const PRUNING = 'Indexes and Bloom filters are used by default.'
+const SOURCE = 'The file or its URL is the first argument.'
+const COLUMNS = 'For arrays, use readColumns() or iterateColumns() of marquetry/rows.'
+const ROWS = 'It is an option of marquetry/rows.'
+
+/** What to do about names from hyparquet, parquet-wasm and our own other calls. */
+const ADVICE: Record<string, string> = {
+  rowStart: 'Did you mean "offset"?',
+  rowEnd: 'Did you mean "limit"? It counts rows: rowEnd - rowStart.',
+  utf8: 'Did you mean "binaryAsString"?',
+  includeRowIndex: 'Did you mean "rowNumber"?',
+  compressors: 'The codecs are built in.',
+  parsers: 'See the options "timestamp" and "values" of marquetry/rows.',
+  useOffsetIndex: PRUNING,
+  usePageIndex: PRUNING,
+  useBloomFilters: PRUNING,
+  file: SOURCE,
+  url: SOURCE,
+  metadata: 'To read the footer once, keep the file that openParquet() gives.',
+  onChunk: COLUMNS,
+  rowFormat: COLUMNS,
+  concurrency: 'It is an option of openParquet().',
+  timestamp: ROWS,
+  values: ROWS,
+}
+
+export function hintOption(wrong: string, known: string[]): string {
+  return Object.hasOwn(ADVICE, wrong) ? ` ${ADVICE[wrong]}` : hintNearest(wrong, known)
+}
+
+/** A sentence that offers the known name nearest to a wrong one, or nothing if none is near. */
 export function hintNearest(wrong: string, known: Iterable<string>): string {
   const fold = (name: string): string => name.slice(-COMPARED_LENGTH).toLowerCase()
   const target = fold(wrong)
   let nearest: string | undefined
   let least = Number.POSITIVE_INFINITY
   for (const name of known) {
-    const edits = countEdits(target, fold(name))
-    if (edits < least) [nearest, least] = [name, edits]
+    const folded = fold(name)
+    const edits = countEdits(target, folded)
+    // Three quarters of the letters agree, or the wrong name is a word of the other.
+    const isNear =
+      4 * edits <= target.length + folded.length || folded.split(/[._ ]/).includes(target)
+    // Of `$eq` and `$ne`, the second is nearer to `$neq`.
+    const distance = target.startsWith(folded) ? edits - 0.5 : edits
+    if (isNear && distance < least) [nearest, least] = [name, distance]
   }
   return nearest === undefined ? '' : ` Did you mean ${quote(nearest)}?`
 }

@@ -61,8 +61,11 @@ export interface ReadOptions {
   dictionary?: boolean | readonly string[] | undefined
   /** Default: `'decimal'`. */
   decimal?: 'decimal' | 'float64' | 'string' | undefined
-  /** Default: `'int64'`. With `'float64'`, a value that would be rounded is `OUT_OF_RANGE`. */
-  int64?: 'int64' | 'float64' | undefined
+  /**
+   * Default: `'int64'`. With `'float64'`, a value that would be rounded is `OUT_OF_RANGE`.
+   * `'string'` is only for `marquetry/rows`.
+   */
+  int64?: 'int64' | 'float64' | 'string' | undefined
   /** The unit of INT96 timestamps. Default: `'us'`. */
   int96?: 'ms' | 'us' | 'ns' | undefined
   /** Reads binary columns without an annotation as strings. Default: `false`. */
@@ -117,16 +120,22 @@ export type Literal = boolean | number | bigint | string | Date | Uint8Array
 
 /** Column paths and logical operators; several keys mean AND. */
 export interface Filter {
-  [key: string]: Literal | null | Condition | Filter | readonly Filter[]
+  [key: string]: Literal | null | Condition | NegatedFilter | readonly Filter[]
+}
+
+/** What `$not` takes. Unlike a `Filter`, it does not pass `{ $gtt: 5 }` as a test of a column. */
+interface NegatedFilter extends Filter {
+  [operator: `$${string}`]: Condition | NegatedFilter | readonly Filter[]
 }
 
 export interface Condition {
   $eq?: Literal | null
   $ne?: Literal | null
-  $lt?: Literal
-  $lte?: Literal
-  $gt?: Literal
-  $gte?: Literal
+  // These four refuse null when they run, but a bound's type may include it.
+  $lt?: Literal | null
+  $lte?: Literal | null
+  $gt?: Literal | null
+  $gte?: Literal | null
   $in?: readonly Literal[]
   $nin?: readonly Literal[]
   $not?: Condition

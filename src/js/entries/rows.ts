@@ -1,10 +1,9 @@
 import type { ParquetFile, Source } from '../base/types.js'
-import type { Column } from '../rows/column.js'
-import { type ColumnTable, scanTables } from '../rows/columns.js'
+import { scanTables } from '../rows/columns.js'
 import { RowIterator } from '../rows/iterator.js'
 import { scanRows } from '../rows/objects.js'
 import type { RowOptions } from '../rows/options.js'
-import type { Row } from '../values/decode/objects.js'
+import type { Column, ColumnTable, Row } from '../values/shapes.js'
 
 export type { Column, ColumnTable, Row, RowOptions }
 

@@ -3,17 +3,10 @@ import { quote } from '../base/describe.js'
 import { ParquetError } from '../base/error.js'
 import { COST, costOfSlot } from '../values/decode/budget.js'
 import type { Context, Reader } from '../values/decode/decoder.js'
-import {
-  findTypedForm,
-  type TypedArray,
-  type TypedForm,
-  typedCopier,
-} from '../values/decode/typed.js'
+import { findTypedForm, type TypedForm, typedCopier } from '../values/decode/typed.js'
 import type { OutputField } from '../values/fields.js'
+import type { Column, TypedArray } from '../values/shapes.js'
 import { type Vector, viewAs } from '../values/vectors.js'
-
-/** The values of one column: a typed array if they are numbers or bigints without a null. */
-export type Column = TypedArray | unknown[]
 
 /** V8 makes a hash table of an array whose length is set higher, but not of one that grows. */
 const LONGEST_PRESIZED = 2 ** 25

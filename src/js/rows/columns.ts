@@ -1,16 +1,11 @@
 import type { ParquetFile, Source } from '../base/types.js'
 import { COST } from '../values/decode/budget.js'
 import { distinctKeys } from '../values/decode/objects.js'
+import type { ColumnTable } from '../values/shapes.js'
 import type { Vector } from '../values/vectors.js'
-import { type Column, ColumnBuilder } from './column.js'
+import { ColumnBuilder } from './column.js'
 import type { ColumnBatch } from './scan.js'
 import { scanSource } from './source.js'
-
-/** Some rows, as one array per column. */
-export interface ColumnTable<Columns = Record<string, Column>> {
-  numRows: number
-  columns: Columns
-}
 
 /** A row count is only a claim, so room is capped by multiples of sizes that are real. */
 const TIMES_FILE = 256

@@ -1,5 +1,5 @@
 import { throwIfAborted } from '../base/abort.js'
-import type { Row } from '../values/decode/objects.js'
+import type { Row } from '../values/shapes.js'
 import type { RowBatch } from './objects.js'
 
 type Result = IteratorResult<Row, undefined>

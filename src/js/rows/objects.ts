@@ -1,7 +1,8 @@
 import type { ParquetFile, Source } from '../base/types.js'
 import { type Budget, COST, costOfObject } from '../values/decode/budget.js'
 import type { Reader } from '../values/decode/decoder.js'
-import { objectAssembler, type Row } from '../values/decode/objects.js'
+import { objectAssembler } from '../values/decode/objects.js'
+import type { Row } from '../values/shapes.js'
 import { scanSource } from './source.js'
 
 export interface RowBatch {

@@ -4,7 +4,7 @@ import type { Limits, OpenOptions, ReadOptions } from '../base/types.js'
 import { OPEN_RULES, oneOf, READ_RULES } from '../file/options.js'
 
 /** With a file that is already open, the only `OpenOptions` are `signal` and two of the `limits`. */
-export interface RowOptions extends Omit<ReadOptions, 'int64'>, OpenOptions {
+export interface RowOptions extends ReadOptions, OpenOptions {
   /**
    * `'json'`: every value survives `JSON.stringify` and `JSON.parse` unchanged. The other options
    * override it.
@@ -15,8 +15,6 @@ export interface RowOptions extends Omit<ReadOptions, 'int64'>, OpenOptions {
    * column's unit, milliseconds with their fraction, or text with every digit.
    */
   timestamp?: 'date' | 'bigint' | 'number' | 'iso' | undefined
-  /** Default: `'int64'`, a `bigint`. With `'float64'`, one that would be rounded is `OUT_OF_RANGE`. */
-  int64?: 'int64' | 'float64' | 'string' | undefined
   /** Default: `'map'`. Only `'entries'` keeps repeated keys. */
   map?: 'map' | 'object' | 'entries' | undefined
   /** Default: `'parse'`. `'text'` is as stored, and never an error. */

@@ -12,7 +12,10 @@ export async function* scanSource(
   columns?: 'whole' | 'batches',
 ): AsyncGenerator<ColumnBatch, undefined> {
   const options = checkRowOptions(given, isOpenFile(source))
-  if (columns === 'batches') options.batchSize ??= COLUMN_BATCH_SIZE
+  if (columns === 'batches')
+    options.batchSize ??= COLUMN_BATCH_SIZE
+    // A Node stream that fails during the import would end the process. Reading it reports the error.
+  ;(source as { on?(name: string, listener: () => void): void } | null)?.on?.('error', () => {})
   const file = isOpenFile(source)
     ? source
     : await (await import('../entries/index.js')).openParquet(source, pickOpenOptions(options))

@@ -1,8 +1,9 @@
 // JSON text. JSON.stringify would refuse a bigint, and turn NaN and the infinities into null.
 
-import { distinctKeys, type Row } from './decode/objects.js'
+import { distinctKeys } from './decode/objects.js'
 import type { OutputField } from './fields.js'
 import { formatBytes, formatDouble, formatSingle } from './format.js'
+import type { Row } from './shapes.js'
 
 /** Takes a column's value in `TEXT_FORMS`. */
 export type Writer = (value: unknown) => string

@@ -1,10 +1,15 @@
 // ISO 8601 text for counts of a unit. A Date would drop digits and refuse the far years.
 
 import type { TimeUnit } from '../base/types.js'
-import { type Count, isInfinite, PER_SECOND, SECONDS_PER_DAY, type TemporalType } from './units.js'
+import {
+  type Count,
+  DAYS_PER_ERA,
+  isInfinite,
+  PER_SECOND,
+  SECONDS_PER_DAY,
+  type TemporalType,
+} from './units.js'
 
-/** The Gregorian calendar repeats after 400 years. */
-const DAYS_PER_ERA = 146_097
 const TWO_DIGITS = Array.from({ length: 100 }, (_, number) => String(number).padStart(2, '0'))
 const THREE_DIGITS = Array.from({ length: 1000 }, (_, number) => String(number).padStart(3, '0'))
 const MOST_KEPT_DATES = 100_000

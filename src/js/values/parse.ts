@@ -1,6 +1,6 @@
 // Text to values, with no rounding: the inverse of format.ts.
 
-import { NANOSECONDS } from './units.js'
+import { DAYS_PER_ERA, NANOSECONDS } from './units.js'
 
 /** The denominator is positive. */
 export type Fraction = [numerator: bigint, denominator: bigint]
@@ -18,28 +18,34 @@ export function parseDecimal(text: string): Fraction | undefined {
   return exponent < 0 ? [digits, scale] : [digits * scale, 1n]
 }
 
-/** Nanoseconds since midnight. */
+/** Nanoseconds since midnight. With its seconds, a time may lie outside the day, as fastparquet's do. */
 export function parseTime(text: string): Fraction | undefined {
-  const [, hours, minutes, seconds = '0'] =
-    /^([01]\d|2[0-4]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$/.exec(text) ?? []
-  const rest = hours === undefined ? undefined : parseDecimal(seconds)
-  if (!rest) return undefined
+  const [, sign, hours, minutes, seconds] =
+    /^(-?)(\d{2,10}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$/.exec(text) ?? []
+  const rest = hours === undefined ? undefined : parseDecimal(seconds ?? '0')
+  if (!rest || (!seconds && (sign || Number(hours) > 24))) return undefined
   const wholeSeconds = BigInt(Number(hours) * 3600 + Number(minutes) * 60)
-  return [(wholeSeconds * rest[1] + rest[0]) * 1_000_000_000n, rest[1]]
+  return [(wholeSeconds * rest[1] + rest[0]) * (sign ? -1n : 1n) * NANOSECONDS.s, rest[1]]
 }
 
 const INSTANT =
-  /^((?:\d{4}|[+-]\d{6})-\d\d-\d\d)(?:[T ]([\d:.]+)(?:Z|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?)?)?$/i
+  /^(\d{4}|[+-]\d{6,12})(-\d\d-\d\d)(?:[T ]((?:[01]\d|2[0-4]):[\d:.]+)(?:Z|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?)?)?$/i
 
 /** Nanoseconds since 1970. `Date.parse` would drop digits, and take a time without a zone as local. */
 export function parseInstant(text: string): Fraction | undefined {
-  const [, day = '', clock = '00:00', sign, hours = '0', minutes = '0'] = INSTANT.exec(text) ?? []
-  const midnight = new Date(`${day}T00:00:00Z`)
+  const [, year, day = '', clock = '00:00', sign, hours = '0', minutes = '0'] =
+    INSTANT.exec(text) ?? []
+  // The same day in the era that starts in 2000, since a Date refuses the far years.
+  const eras = Math.floor(Number(year) / 400) - 5
+  const midnight = new Date(`${Number(year) - 400 * eras}${day}T00:00:00Z`)
   const time = parseTime(clock)
   // The 30th of February becomes a day in March.
   if (!time || midnight.getUTCDate() !== Number(day.slice(-2))) return undefined
   const zone = (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000
-  return [BigInt(midnight.getTime() - zone) * NANOSECONDS.ms * time[1] + time[0], time[1]]
+  const start =
+    BigInt(eras * DAYS_PER_ERA) * NANOSECONDS.day +
+    BigInt(midnight.getTime() - zone) * NANOSECONDS.ms
+  return [start * time[1] + time[0], time[1]]
 }
 
 /** `0x` and two digits for each byte. */

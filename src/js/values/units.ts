@@ -24,3 +24,5 @@ export function isInfinite(count: Count, { kind, hasInfinities }: TemporalType):
 
 export const PER_SECOND = { s: 1, ms: 1000, us: 1_000_000, ns: 1_000_000_000 }
 export const SECONDS_PER_DAY = 86_400
+/** The Gregorian calendar repeats after 400 years. */
+export const DAYS_PER_ERA = 146_097

@@ -1,18 +1,20 @@
 // From a filter's literal to a scalar of its column. A literal need not be a value of the column:
-// 4.5 can be compared with integers.
+// 4.5 can be compared with integers. Each form in which rows give a value is a literal for it.
 
 import { rejectValue } from '../../base/check.js'
 import { classOf } from '../../base/describe.js'
 import { roundToHalf } from '../../values/float16.js'
+import { parseInterval } from '../../values/interval.js'
 import {
   type Fraction,
+  parseBytes,
   parseDecimal,
   parseInstant,
   parseTime,
   parseUuid,
 } from '../../values/parse.js'
 import { formatType } from '../../values/types.js'
-import { NANOSECONDS } from '../../values/units.js'
+import { INFINITE, NANOSECONDS } from '../../values/units.js'
 import type { Column } from '../footer/columns.js'
 import { divideUp, floatToScalar, nanosecondsPerStep, type Scalar } from './scalar.js'
 
@@ -26,6 +28,7 @@ type Converter = [expected: string, convert: (literal: unknown) => Position | un
 
 /** Beyond every value that a column can hold. */
 const FARTHEST = 10n ** 80n
+const NOT_FINITE: unknown[] = ['NaN', 'Infinity', '-Infinity']
 
 /** Gives a function that throws for a literal of the wrong kind, which `name` then describes. */
 export function literalConverter(
@@ -52,17 +55,26 @@ function chooseConverter(column: Column): Converter {
       return ['true or false', (it) => (typeof it === 'boolean' ? BigInt(it) : undefined)]
     case 'int':
     case 'duration':
-      return [number, fromInteger]
+      if (type.kind === 'int' && type.bitWidth < 64) return [number, fromInteger]
+      return [
+        'a number, a bigint or its digits',
+        (it) => fromInteger(typeof it === 'string' && /^-?\d{1,80}$/.test(it) ? BigInt(it) : it),
+      ]
     case 'float':
-      return [number, (it) => fromFloat(it, type.bitWidth)]
+      return [number, (it) => fromFloat(NOT_FINITE.includes(it) ? Number(it) : it, type.bitWidth)]
     case 'decimal':
       return ['a number, a bigint or decimal text', (it) => fromDecimal(it, type.scale)]
     case 'date':
     case 'timestamp': {
       const step = nanosecondsPerStep(column, type.unit)
+      const infinity = column.physicalType === 'INT96' ? FARTHEST : INFINITE[type.kind]
       return [
-        'a Date, an ISO string or a bigint',
-        (it) => inSteps(toNanoseconds(it, NANOSECONDS[type.unit]), step),
+        'a Date, an ISO string, a number of milliseconds or a bigint',
+        (it) => {
+          const [, sign] = (typeof it !== 'object' && /^(-?)infinity$/i.exec(String(it))) || []
+          if (sign !== undefined) return sign ? -infinity : infinity
+          return inSteps(toNanoseconds(it, NANOSECONDS[type.unit]), step)
+        },
       ]
     }
     case 'time':
@@ -79,10 +91,32 @@ function chooseConverter(column: Column): Converter {
     case 'struct':
       return ['null, or a path to a field inside', () => undefined]
     default:
-      return column.logicalType === 'UUID'
-        ? ["a UUID's text or bytes", (it) => fromBytes(typeof it === 'string' ? parseUuid(it) : it)]
-        : ['a string or a Uint8Array', fromBytes]
+      if (column.logicalType === 'UUID')
+        return [
+          "a UUID's text or bytes",
+          (it) => fromBytes(typeof it === 'string' ? parseUuid(it) : it),
+        ]
+      return ['a string or a Uint8Array', (it) => fromBytes(parseFixed(it, column) ?? it)]
   }
+}
+
+/** The bytes of a fixed-size value, if the literal is their text: a duration, or `0x` and digits. */
+function parseFixed(
+  literal: unknown,
+  { dataType: type, logicalType }: Column,
+): Uint8Array | undefined {
+  if (typeof literal !== 'string' || type.kind !== 'fixedSizeBinary') return undefined
+  const bytes = (logicalType === 'INTERVAL' && parseInterval(literal)) || parseBytes(literal)
+  return bytes?.length === type.byteWidth ? bytes : undefined
+}
+
+/**
+ * A second value that the literal equals. Rows give '0x41' both for the byte 0x41, with
+ * `values: 'json'`, and for these four characters, with `binaryAsString`.
+ */
+export function findSecondValue(literal: unknown, { dataType }: Column): Scalar | undefined {
+  const isText = dataType.kind === 'binary' && typeof literal === 'string'
+  return isText ? fromBytes(parseBytes(literal)) : undefined
 }
 
 function inSteps(value: Fraction | undefined, step: bigint): Position | undefined {
@@ -121,12 +155,13 @@ function fromDecimal(literal: unknown, scale: number): Position | undefined {
   return value && inSteps([value[0] * 10n ** BigInt(scale), value[1]], 1n)
 }
 
-/** A bigint counts `unit`s. */
+/** A bigint counts `unit`s. A number is milliseconds, and means its shortest digits. */
 function toNanoseconds(literal: unknown, unit: bigint): Fraction | undefined {
   if (typeof literal === 'bigint') return [literal * unit, 1n]
   if (typeof literal === 'string') return parseInstant(literal)
-  const milliseconds = classOf(literal) === 'Date' ? (literal as Date).getTime() : Number.NaN
-  return Number.isNaN(milliseconds) ? undefined : [BigInt(milliseconds) * NANOSECONDS.ms, 1n]
+  const number = classOf(literal) === 'Date' ? (literal as Date).getTime() : literal
+  const milliseconds = typeof number === 'number' ? parseDecimal(String(number)) : undefined
+  return milliseconds && [milliseconds[0] * NANOSECONDS.ms, milliseconds[1]]
 }
 
 function fromBytes(literal: unknown): string | undefined {

@@ -8,7 +8,7 @@ import { hintNearest } from '../../base/hint.js'
 import type { Column, ColumnTree } from '../footer/columns.js'
 import type { Expression, Test } from './expression.js'
 import { combineAll, type IntervalSet, intervals, ofValues, PIECE_LENGTH } from './intervals.js'
-import { literalConverter } from './literal.js'
+import { findSecondValue, literalConverter } from './literal.js'
 import { NAN, type Scalar, successor } from './scalar.js'
 
 const MAX_DEPTH = 100
@@ -103,8 +103,10 @@ function joining(kind: 'and' | 'or'): Operator<ColumnTree> {
 function equals(literal: unknown, column: Column, path: Path): Test {
   if (literal === null) return { kind: 'test', column, predicate: intervals([]), matchesNull: true }
   const position = literalConverter(column)(literal, () => path.join(''))
-  const endpoints = typeof position === 'object' ? [] : [position, successor(position)]
-  return { kind: 'test', column, predicate: intervals(endpoints) }
+  const values = [position, findSecondValue(literal, column) ?? null].filter(
+    (it) => typeof it !== 'object',
+  )
+  return { kind: 'test', column, predicate: ofValues(values) }
 }
 
 function comparing({ isBelow, orEqual }: Record<'isBelow' | 'orEqual', boolean>): Operator<Column> {
@@ -139,6 +141,8 @@ function* convertList(literals: unknown[], column: Column, path: Path): Work<Tes
     for (const end = Math.min(at + PIECE_LENGTH, literals.length); at < end; at++) {
       const position = convert(literals[at], name)
       if (typeof position !== 'object') values.push(position)
+      const second = findSecondValue(literals[at], column)
+      if (second !== undefined) values.push(second)
     }
     sets.push(ofValues(values))
   }

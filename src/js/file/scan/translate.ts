@@ -23,7 +23,7 @@ export function* translateOptions(footer: Footer, options: ReadOptions): Work<Wa
     // Unknown to the file's writer, who so cannot choose entries that collide.
     hashSeed: Math.floor(Math.random() * 2 ** 32),
     decimal: options.decimal ?? 'decimal',
-    int64: options.int64 ?? 'int64',
+    int64: options.int64 === 'float64' ? 'float64' : 'int64',
     int96: options.int96 ?? 'us',
     binaryAsString: options.binaryAsString ?? false,
     replaceInvalidUtf8: options.invalidUtf8 === 'replace',

@@ -1,8 +1,8 @@
 // The forms of `values: 'json'`, which JSON.stringify and JSON.parse leave as they are.
 
 import { formatBytes } from '../format.js'
+import type { Row } from '../shapes.js'
 import type { Context } from './decoder.js'
-import type { Row } from './objects.js'
 
 /** JSON has no NaN, infinity or -0, and no bytes. A parsed document is changed in place. */
 export function toJsonSafe(value: unknown, context: Context): unknown {

@@ -1,9 +1,9 @@
 import { describeCause } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
+import type { Row } from '../shapes.js'
 import { COST } from './budget.js'
 import type { Context } from './decoder.js'
 import { narrowInteger } from './numbers.js'
-import type { Row } from './objects.js'
 
 /** No integer of fewer digits is rounded. Digits after a point or in a word do not count. */
 const MAY_HOLD_LONG_INTEGER = /(?:^|[\s,:[])-?\d{16}/

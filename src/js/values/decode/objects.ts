@@ -1,7 +1,5 @@
+import type { Row } from '../shapes.js'
 import type { Reader } from './decoder.js'
-
-/** A row: one own property per field. */
-export type Row = Record<string, unknown>
 
 type Assembler = (readers: Reader[]) => Reader<Row>
 

@@ -1,21 +1,10 @@
 // The typed array that holds the values of a field, for columns and for `list: 'typed'`.
 
 import type { OutputField } from '../fields.js'
+import type { TypedArray } from '../shapes.js'
 import { type Vector, viewAs } from '../vectors.js'
 import type { Context, Reader } from './decoder.js'
 import { asBigInt, asNumber, chooseTimeForm } from './times.js'
-
-export type TypedArray =
-  | Int8Array
-  | Int16Array
-  | Int32Array
-  | BigInt64Array
-  | Uint8Array
-  | Uint16Array
-  | Uint32Array
-  | BigUint64Array
-  | Float32Array
-  | Float64Array
 
 export interface TypedForm {
   Type: {

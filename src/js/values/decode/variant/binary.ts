@@ -4,11 +4,12 @@
 import { quote } from '../../../base/describe.js'
 import { ParquetError } from '../../../base/error.js'
 import { formatDecimal, formatUuid } from '../../format.js'
+import type { Row } from '../../shapes.js'
 import { decodeUtf8 } from '../../utf8.js'
 import { COST, costOfGrownObject, costOfScalar } from '../budget.js'
 import { type Context, checkDepth } from '../decoder.js'
 import { narrowInteger } from '../numbers.js'
-import { type Row, setOwn } from '../objects.js'
+import { setOwn } from '../objects.js'
 import { chooseTimeForm } from '../times.js'
 
 /** Gives the name of an object field from its id. */
