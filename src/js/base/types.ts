@@ -3,16 +3,30 @@
 /** A `Uint8Array` on a plain `ArrayBuffer`, spelt so that TypeScript before 5.7 reads it too. */
 export type Bytes = ReturnType<Uint8Array['slice']>
 
-/** A string is a URL, or in Node, Deno and Bun a path. */
-export type Source = Uint8Array | ArrayBuffer | Blob | URL | string | ByteSource
+/** A string is a URL, or in Node, Deno and Bun a path. A response or a stream is read whole. */
+export type Source =
+  | Uint8Array
+  | ArrayBuffer
+  | Blob
+  | URL
+  | string
+  | ByteSource
+  | Response
+  | ReadableStream<Uint8Array>
+  | AsyncIterable<Uint8Array | ArrayBuffer>
 
 /** Anything that can give byte ranges. hyparquet's `AsyncBuffer` is one. */
 export interface ByteSource {
   byteLength: number
-  /** Exactly the bytes from `start` up to, and not including, `end`. */
+  /**
+   * Exactly the bytes from `start` up to, and not including, `end`. The third argument is
+   * `{ signal }`, which aborts when they are no longer wanted.
+   */
   slice(
     start: number,
     end: number,
+    // Spelt so that an implementation can rely on it, and its other callers can leave it out.
+    ...options: { signal: AbortSignal }[]
   ): ArrayBuffer | Uint8Array | PromiseLike<ArrayBuffer | Uint8Array>
 }
 
@@ -102,6 +116,8 @@ export interface OpenOptions {
   limits?: Limits | undefined
   /** Aborts the open. */
   signal?: AbortSignal | undefined
+  /** Called as the bytes of a response or a stream arrive. */
+  onProgress?: ((progress: Progress) => void) | undefined
 }
 
 /** `Infinity` lifts a limit. */
@@ -185,7 +201,7 @@ export type DataType = (
 export interface Metadata {
   /** The size of the file. CORS can hide it. */
   byteLength?: number
-  /** Set if the server ignored ranges, so that the whole file was downloaded and is held. */
+  /** Set if the whole file is held: it came as a stream, or its server ignored ranges. */
   downloaded?: true
   createdBy?: string
   keyValue: Map<string, string | null>

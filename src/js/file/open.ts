@@ -18,8 +18,11 @@ export async function openFile(
   source: unknown,
   given: unknown,
 ): Promise<ParquetFile> {
-  const context = await openContext(engine, source, checkOptions<OpenOptions>(given, OPEN_RULES))
-  return new OpenFile({ ...context, traffic: undefined })
+  const options = checkOptions<OpenOptions>(given, OPEN_RULES)
+  const context = await openContext(engine, source, options)
+  // Progress that has counted a whole download must not fall back to 0.
+  const isCounted = options.onProgress && context.input.isDownloaded
+  return new OpenFile({ ...context, traffic: isCounted ? context.traffic : undefined })
 }
 
 export async function readFile(engine: Engine, source: unknown, given: unknown): Promise<Bytes> {

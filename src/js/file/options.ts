@@ -69,6 +69,7 @@ export const OPEN_RULES: Rules<OpenOptions> = {
   concurrency: atLeast(1),
   limits: object,
   signal,
+  onProgress: callback,
 }
 
 export const OPEN_AND_READ_RULES: Rules<OpenOptions & ReadOptions> = {

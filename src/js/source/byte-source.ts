@@ -15,33 +15,46 @@ export function openByteSource(source: ByteSource, allowsAsync: boolean): Input 
   if (!Number.isSafeInteger(byteLength) || byteLength < 0) {
     rejectValue("The source's byteLength", 'a whole number, 0 or more', byteLength)
   }
-  return {
-    byteLength,
-    isSlow: allowsAsync,
-    read(start, end) {
-      const fail = (cause: unknown): never => {
-        if (cause instanceof ParquetError) throw cause
-        throw new ParquetError(
-          'IO',
-          `The source's slice(${start}, ${end}) failed: ${describeCause(cause)}`,
-          { cause, offset: start },
-        )
-      }
-      try {
-        const answer = source.slice(start, end)
-        if (!isThenable(answer)) return checkRange(answer, start, end)
-        const later = Promise.resolve(answer).then((bytes) => checkRange(bytes, start, end), fail)
-        if (allowsAsync) return later
-        later.catch(() => {})
-        throw new ParquetError(
-          'INVALID_OPTION',
-          "readParquetSync() cannot wait for the source's slice(). Use readParquet().",
-        )
-      } catch (cause) {
-        return fail(cause)
-      }
-    },
+  /** Unknown until the first slice has come. */
+  let takesOptions: boolean | undefined
+  const read: Input['read'] = (start, end, context) => {
+    const accept = (answer: unknown): Uint8Array | Promise<Uint8Array> => {
+      if (takesOptions === undefined && !viewBytes(answer)) return readWithoutOptions()
+      takesOptions ??= true
+      return checkRange(answer, start, end)
+    }
+    const fail = (cause: unknown): Uint8Array | Promise<Uint8Array> => {
+      if (cause instanceof ParquetError) throw cause
+      if (takesOptions === undefined && (cause as Error | undefined)?.name === 'TypeError')
+        return readWithoutOptions()
+      throw new ParquetError(
+        'IO',
+        `The source's slice(${start}, ${end}) failed: ${describeCause(cause)}`,
+        { cause, offset: start },
+      )
+    }
+    // A third argument may mean something else to the source, as it does to a Blob.
+    const readWithoutOptions = (): Uint8Array | Promise<Uint8Array> => {
+      takesOptions = false
+      return read(start, end, context)
+    }
+    try {
+      const answer =
+        takesOptions === false
+          ? source.slice(start, end)
+          : source.slice(start, end, { signal: context.signal ?? new AbortController().signal })
+      if (!isThenable(answer)) return accept(answer)
+      if (allowsAsync) return Promise.resolve(answer).then(accept, fail)
+      Promise.resolve(answer).catch(() => {})
+      throw new ParquetError(
+        'INVALID_OPTION',
+        "readParquetSync() cannot wait for the source's slice(). Use readParquet().",
+      )
+    } catch (cause) {
+      return fail(cause)
+    }
   }
+  return { byteLength, isSlow: allowsAsync, read }
 }
 
 /** A range of the wrong length would shift every byte after it. */

@@ -12,6 +12,7 @@ import type { Input } from './input.js'
 import { Limiter } from './limiter.js'
 import { openMemory } from './memory.js'
 import { PathInput } from './path.js'
+import { isStream, openStream } from './stream.js'
 
 export function openInput(
   source: unknown,
@@ -19,21 +20,24 @@ export function openInput(
   limiter = new Limiter(options.concurrency),
 ): Input {
   const input = isBlob(source) ? openBlob(source) : openLocal(source, true)
-  if (!input) return openUrl(source as URL | string, options, limiter)
-  return input.isSlow ? { ...input, limiter } : input
+  if (input) return input.isSlow ? { ...input, limiter } : input
+  return isStream(source)
+    ? openStream(source, options)
+    : openUrl(source as URL | string, options, limiter)
 }
 
 /** An input whose reads never return a promise. */
 export function openInputSync(source: unknown, runtime: Runtime): Input {
   const input = isBlob(source) ? openBlobSync(source, runtime.bindings) : openLocal(source, false)
   if (input) return input
+  const name = isLocation(source) ? describeUrl(source) : 'a stream'
   throw new ParquetError(
     'INVALID_OPTION',
-    `readParquetSync() cannot wait for ${describeUrl(source as URL | string)}. Use readParquet().`,
+    `readParquetSync() cannot wait for ${name}. Use readParquet().`,
   )
 }
 
-/** Returns `undefined` for a URL that must be fetched. */
+/** Returns `undefined` for a stream, and for a URL that must be fetched. */
 function openLocal(source: unknown, allowsAsync: boolean): Input | undefined {
   const bytes = viewBytes(source)
   if (bytes) return openMemory(bytes)
@@ -42,5 +46,7 @@ function openLocal(source: unknown, allowsAsync: boolean): Input | undefined {
     return path === undefined ? undefined : new PathInput(path)
   }
   if (typeof source === 'object' && isByteSource(source)) return openByteSource(source, allowsAsync)
-  return rejectValue('The source', 'bytes, a Blob, a URL, a path or { byteLength, slice }', source)
+  if (isStream(source)) return undefined
+  const expected = 'bytes, a Blob, a URL, a path, a Response, a stream or { byteLength, slice }'
+  return rejectValue('The source', expected, source)
 }
