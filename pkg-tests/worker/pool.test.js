@@ -10,7 +10,11 @@ import { writeFiles } from '../support/files.js'
 import { importEntry } from '../support/package.js'
 import { watchWorkers } from './threads.js'
 
-const started = watchWorkers()
+/** While it is set, the first worker's jobs seem not to have ended. */
+let firstEnd
+const started = watchWorkers(
+  ({ type }, worker) => type === 'end' && worker === started[0] && firstEnd,
+)
 const { openParquet, readParquet } = await importEntry('marquetry/worker')
 const { orders, large } = await writeFiles('basics')
 const { prunable } = await writeFiles('filters')
@@ -18,19 +22,24 @@ const count = (worker, type) => worker.sent.filter((sent) => sent === type).leng
 
 afterEach(() => Promise.all(started.splice(0).map((worker) => worker.terminate())))
 
-test('a worker is busy until its cancelled job has ended', async () => {
+test('a worker is busy until its cancelled job has ended', { timeout: 60_000 }, async () => {
+  let letEnd
+  firstEnd = new Promise((resolve) => {
+    letEnd = resolve
+  })
   const file = await openParquet(large, { workers: 2 })
-  const options = { rowGroups: [0], batchSize: 1 }
+  const options = { columns: ['a'], limit: 50_000, batchSize: 1 }
   const aborted = file.batches(options)
   await aborted.next()
-  // No message of the first worker can arrive between these two.
-  aborted.return()
+  await aborted.return()
   await file.read({ limit: 1 })
   assert.deepEqual(
     started.map((worker) => count(worker, 'start')),
     [1, 1],
   )
 
+  letEnd()
+  firstEnd = undefined
   while (!started[0].received.some(({ type }) => type === 'end')) await setImmediate()
   await file.read({ limit: 1 })
   assert.equal(count(started[0], 'start'), 2)
@@ -71,7 +80,7 @@ async function countUntilFailure(path, position, options) {
 
 test('the batches before a range that fails arrive, though it was fetched ahead', async () => {
   const { offset } = (await openParquet(large)).columnChunks(1)[0]
-  // A filter with a limit makes one job of both row groups.
+  // With one worker, a filter with a limit makes one job of both row groups.
   const options = { columns: ['a'], filter: { b: { $ne: null } }, limit: 1e6, batchSize: 1000 }
   assert.equal(await countUntilFailure(large, offset, options), 150_000)
 })

@@ -26,6 +26,8 @@ struct FieldInfo<'a> {
     stored_type: Option<TypeInfo<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     is_partial: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    is_ordered: Option<bool>,
 }
 
 pub fn of_file(file: &File) -> JsValue {
@@ -59,6 +61,7 @@ fn describe<'a>(file: &File, field: &'a Field, stored: Option<&'a Field>) -> Fie
         metadata: Pairs(&field.metadata),
         stored_type: stored.map(describe_type),
         is_partial: stored.map(|it| it.leaf_count() > field.leaf_count()),
+        is_ordered: stored.map(|_| matches!(field.kind, Kind::Leaf { is_ordered: true, .. })),
     }
 }
 

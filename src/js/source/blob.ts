@@ -17,6 +17,7 @@ export function openBlob(blob: Blob): Input {
   return {
     byteLength: blob.size,
     isSlow: true,
+    isLocal: true,
     async read(start, end) {
       try {
         return checkRange(await readBlob(blob.slice(start, end)), start, end)

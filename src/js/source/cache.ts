@@ -16,7 +16,7 @@ export interface Block extends Range {
 
 /** Blocks that no read holds, least recently used first. */
 interface Lru {
-  readonly capacity: number
+  capacity: number
   readonly blocks: Set<Block>
   bytes: number
 }
@@ -88,13 +88,14 @@ export class RangeCache {
       const { lru } = block
       lru.blocks.add(block)
       lru.bytes += weigh(block)
-      for (const oldest of lru.blocks) {
-        if (lru.bytes <= lru.capacity) break
-        lru.blocks.delete(oldest)
-        lru.bytes -= weigh(oldest)
-        this.#remove(oldest)
-      }
+      this.#evict(lru)
     }
+  }
+
+  /** Keeps this many more bytes of data, or fewer. */
+  grow(bytes: number): void {
+    this.#data.capacity += bytes
+    this.#evict(this.#data)
   }
 
   /** Fills `target` with the bytes from `start` on. */
@@ -127,6 +128,15 @@ export class RangeCache {
       else low = middle + 1
     }
     return low
+  }
+
+  #evict(lru: Lru): void {
+    for (const oldest of lru.blocks) {
+      if (lru.bytes <= lru.capacity) break
+      lru.blocks.delete(oldest)
+      lru.bytes -= weigh(oldest)
+      this.#remove(oldest)
+    }
   }
 
   #remove(block: Block): void {

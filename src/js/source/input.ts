@@ -29,6 +29,8 @@ export interface Input {
   readonly byteLength: number | undefined
   /** Whether reads take time, so that it pays to merge them, run them ahead and keep them. */
   readonly isSlow?: boolean
+  /** Whether a slow source lies on this device, so that reading a range again costs little. */
+  readonly isLocal?: boolean
   /** What the cache must queue its reads in. A URL has none, since it queues its own requests. */
   readonly limiter?: Limiter
   /** Whether the whole file is held: it came as a stream, or its server ignored ranges. */

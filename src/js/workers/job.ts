@@ -1,19 +1,18 @@
 // The calling thread's side of a job: a part that runs in a worker, and asks here for its bytes.
 
-import { platform } from '#platform'
-import { allocateBytes } from '../base/bytes.js'
 import type { Bytes } from '../base/types.js'
-import type { Part } from '../file/parts/join.js'
+import type { PartScan } from '../file/parts/part.js'
 import type { FileContext } from '../file/scan/start.js'
 import { type Range, type ReadContext, readCounted, type Traffic } from '../source/input.js'
 import { chooseWorker, type PooledFile } from './pool.js'
 import { type JobSpec, type RangeRequest, unpackError } from './protocol.js'
+import type { SpareBuffers } from './spare.js'
 
 export function createJob(
   file: PooledFile,
   context: FileContext & { traffic: Traffic },
   spec: Omit<JobSpec, 'credit'>,
-): Part {
+): PartScan {
   return (credit, listener) => {
     const worker = chooseWorker(file)
     const ending = new AbortController()
@@ -23,10 +22,12 @@ export function createJob(
     const serve = async ({ rangeId, isIndex, start, end }: RangeRequest): Promise<void> => {
       const read = { signal: ending.signal, traffic: context.traffic, isIndex }
       // A failure does not end the job: the range may be a prefetch, with good batches before it.
-      const bytes = await copyRange(context, { start, end }, read).catch((error: unknown) => {
-        sourceErrors.set(rangeId, error)
-        return undefined
-      })
+      const bytes = await copyRange(context, { start, end }, read, worker.spare).catch(
+        (error: unknown) => {
+          sourceErrors.set(rangeId, error)
+          return undefined
+        },
+      )
       worker.send({ type: 'range', jobId, rangeId, bytes })
       listener.progress()
     }
@@ -40,7 +41,8 @@ export function createJob(
       {
         receive(message) {
           if (message.type === 'read') serve(message)
-          else if (message.type !== 'end') listener.output(message)
+          else if (message.type !== 'end')
+            listener.output({ ...message, recycle: () => worker.recycle(message.bytes.buffer) })
           else if (message.error) end({ error: unpackError(message.error) })
           else if (message.failedRange === undefined) end()
           else end({ error: sourceErrors.get(message.failedRange) })
@@ -54,7 +56,6 @@ export function createJob(
         worker.send({ type: 'cancel', jobId })
         ending.abort()
       },
-      awaited: (wait) => worker.keepProcessAlive(wait),
     }
   }
 }
@@ -64,8 +65,9 @@ async function copyRange(
   { input, cache }: FileContext,
   range: Range,
   read: ReadContext,
+  spare: SpareBuffers,
 ): Promise<Bytes> {
-  const copy = allocateBytes(range.end - range.start, platform.allocateDirty)
+  const copy = spare.take(range.end - range.start)
   if (cache) {
     await cache.readInto(copy, range.start, read)
     return copy

@@ -13,6 +13,7 @@ import {
   type SharedFile,
   type ToJob,
 } from './protocol.js'
+import { isWorthKeeping, SpareBuffers } from './spare.js'
 import { startThread, type Thread } from './thread.js'
 
 /** Long enough to serve a user's next click. Wasm memory goes back only when a worker ends. */
@@ -38,6 +39,8 @@ export interface PooledFile {
 const pool: PoolWorker[] = []
 const collectedFiles = new FinalizationRegistry(forgetFile)
 let nextId = 0
+/** How many reads are being awaited. */
+let waitCount = 0
 
 export function defaultWorkers(): number {
   const cores = hasBuiltins
@@ -56,6 +59,13 @@ export function forgetFile(fileId: number): void {
   for (const worker of pool) worker.forget(fileId)
 }
 
+/** Only until `wait` settles, so that a read which nobody awaits lets the process exit. */
+export async function keepProcessAlive(wait: Promise<void>): Promise<void> {
+  if (waitCount++ === 0) for (const worker of pool) worker.updateRef()
+  await wait
+  if (--waitCount === 0) for (const worker of pool) worker.updateRef()
+}
+
 /** The least busy of the workers that the file may use, or a new one if all are busy and it may. */
 export function chooseWorker(file: PooledFile): PoolWorker {
   const allowed = pool.slice(0, file.workers)
@@ -66,13 +76,14 @@ export function chooseWorker(file: PooledFile): PoolWorker {
 }
 
 class PoolWorker {
+  /** For the ranges of files that it is sent. */
+  readonly spare = new SpareBuffers()
   readonly #thread: Thread
   readonly #codecs: CodecModules
   /** A cancelled job has no listener, but keeps the worker busy until it reports its end. */
   readonly #jobs = new Map<number, JobListener | undefined>()
   readonly #fileIds = new Set<number>()
   #idleTimer: ReturnType<typeof setTimeout> | undefined
-  #waitCount = 0
   #isLoaded = false
 
   constructor(module: WebAssembly.Module, codecs: CodecModules) {
@@ -90,6 +101,7 @@ class PoolWorker {
     }
     this.#thread = thread
     pool.push(this)
+    this.updateRef()
     // Its first job may fail to start.
     this.#endWhenIdle()
   }
@@ -127,11 +139,15 @@ class PoolWorker {
     if (this.#fileIds.delete(fileId)) this.#thread.postMessage({ type: 'forget', fileId }, [])
   }
 
-  /** Only until `wait` settles, so that a read which nobody awaits lets the process exit. */
-  async keepProcessAlive(wait: Promise<void>): Promise<void> {
-    if (this.#waitCount++ === 0) this.#thread.ref?.()
-    await wait
-    if (--this.#waitCount === 0) this.#thread.unref?.()
+  /** Hands back the buffer of a batch, even after its job has ended. */
+  recycle(buffer: ArrayBuffer): void {
+    if (isWorthKeeping(buffer) && pool.includes(this))
+      this.#thread.postMessage({ type: 'spare', buffer }, [buffer])
+  }
+
+  updateRef(): void {
+    if (waitCount > 0) this.#thread.ref?.()
+    else this.#thread.unref?.()
   }
 
   #receive(message: FromWorker): void {
@@ -145,6 +161,7 @@ class PoolWorker {
     }
     const listener = this.#jobs.get(message.jobId)
     if (message.type === 'end' && this.#jobs.delete(message.jobId)) this.#endWhenIdle()
+    if (message.type === 'end') for (const buffer of message.spare) this.spare.add(buffer)
     listener?.receive(message)
   }
 

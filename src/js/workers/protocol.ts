@@ -1,4 +1,4 @@
-// What the calling thread and a worker say to each other. A job is a scan of some row groups.
+// What the calling thread and a worker say to each other. A job is the scan of one part.
 // The caller does all I/O, so that one cache, one check of the file's version and the user's own
 // fetch or ByteSource serve every worker.
 
@@ -7,7 +7,7 @@ import { type ErrorCode, type ErrorDetails, ParquetError } from '../base/error.j
 import type { ResolvedLimits } from '../base/limits.js'
 import type { Bytes } from '../base/types.js'
 import type { WasmReadOptions } from '../engine/bindings.js'
-import type { Output } from '../file/parts/join.js'
+import type { Output } from '../file/parts/part.js'
 import type { Range } from '../source/input.js'
 
 export interface SharedFile {
@@ -20,6 +20,8 @@ export interface SharedFile {
 export interface JobSpec {
   options: WasmReadOptions
   kind: 'batches' | 'whole'
+  /** Whether the buffers of its batches come back, and so may be larger than the batches. */
+  recycles: boolean
   /** Bytes of messages that it may send before it must wait for more credit. */
   credit: number
 }
@@ -31,6 +33,7 @@ export type ToWorker =
   | ({ type: 'codec'; codec: number } & LoadedCodec)
   | { type: 'open'; fileId: number; file: SharedFile }
   | { type: 'forget'; fileId: number }
+  | { type: 'spare'; buffer: ArrayBuffer }
   | ({ type: 'start'; jobId: number; fileId: number } & JobSpec)
   | ToJob
 
@@ -46,9 +49,17 @@ export interface RangeRequest extends Range {
   isIndex: boolean
 }
 
-/** Every job sends one `end`, even a cancelled one. `failedRange` is the id of a range it lacked. */
-export type FromJob =
-  Output | RangeRequest | { type: 'end'; error?: PackedError; failedRange?: number }
+/** Every job sends one, even a cancelled one. */
+export interface JobEnd {
+  type: 'end'
+  error?: PackedError
+  /** The id of a range that it lacked. */
+  failedRange?: number
+  /** Buffers in which it was sent ranges. */
+  spare: ArrayBuffer[]
+}
+
+export type FromJob = Output | RangeRequest | JobEnd
 
 export type FromWorker =
   { type: 'loaded' } | { type: 'needCodec'; codec: number } | (FromJob & { jobId: number })

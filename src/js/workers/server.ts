@@ -1,11 +1,12 @@
 // The inside of a worker. Each job is an ordinary scan whose source is the calling thread.
 
 import { ParquetError } from '../base/error.js'
+import type { Bytes } from '../base/types.js'
 import { CodecModules } from '../engine/codecs.js'
 import { createGlue } from '../engine/generated/glue.js'
 import { Runtime } from '../engine/runtime.js'
 import { Footer } from '../file/footer/footer.js'
-import type { Output } from '../file/parts/join.js'
+import type { Output } from '../file/parts/part.js'
 import type { Driver } from '../file/scan/driver.js'
 import { copyMessage } from '../file/scan/message.js'
 import { startPart } from '../file/scan/start.js'
@@ -14,6 +15,7 @@ import type { Input } from '../source/input.js'
 import {
   type FromJob,
   type FromWorker,
+  type JobEnd,
   type JobSpec,
   type LoadedCodec,
   type Port,
@@ -23,10 +25,14 @@ import {
   type ToWorker,
   unpackError,
 } from './protocol.js'
+import { isWorthKeeping, MOST_SPARE_BYTES, SpareBuffers } from './spare.js'
 
 interface KnownFile extends Pick<SharedFile, 'byteLength' | 'limits'> {
   footer: Footer
 }
+
+/** For batches. */
+const spareBuffers = new SpareBuffers()
 
 /** Returns the handler for the calling thread's messages. */
 export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
@@ -72,10 +78,13 @@ export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
         files.get(message.fileId)?.footer.free()
         files.delete(message.fileId)
         break
+      case 'spare':
+        spareBuffers.add(message.buffer)
+        break
       case 'start': {
         const { jobId } = message
         const job = new Job(files.get(message.fileId) as KnownFile, message, (reply) =>
-          port.postMessage({ ...reply, jobId }, 'bytes' in reply ? [reply.bytes.buffer] : []),
+          port.postMessage({ ...reply, jobId }, listTransfers(reply)),
         )
         jobs.set(jobId, job)
         job.run().finally(() => jobs.delete(jobId))
@@ -87,6 +96,11 @@ export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
   }
 }
 
+function listTransfers(reply: FromJob): ArrayBuffer[] {
+  if (reply.type === 'end') return reply.spare
+  return 'bytes' in reply ? [reply.bytes.buffer] : []
+}
+
 class Job {
   readonly #file: KnownFile
   readonly #spec: JobSpec
@@ -95,6 +109,9 @@ class Job {
   /** The range for each error that stands in for one on the calling thread. */
   readonly #failedRanges = new Map<unknown, number>()
   readonly #cancellation = new AbortController()
+  /** The buffers of its first ranges, which go back at its end. */
+  readonly #received: ArrayBuffer[] = []
+  #receivedBytes = 0
   #nextRangeId = 0
   #credit: number
   #resume: (() => void) | undefined
@@ -107,6 +124,7 @@ class Job {
   }
 
   async run(): Promise<void> {
+    const end: JobEnd = { type: 'end', spare: this.#received }
     try {
       const driver = this.#start()
       while (await driver.advance()) {
@@ -116,18 +134,17 @@ class Job {
           })
         }
       }
-      this.#send({ type: 'end' })
     } catch (error) {
       const failedRange = this.#failedRanges.get(error)
-      this.#send({
-        type: 'end',
-        ...(failedRange === undefined ? { error: packError(error) } : { failedRange }),
-      })
+      if (failedRange === undefined) end.error = packError(error)
+      else end.failedRange = failedRange
     }
+    this.#send(end)
   }
 
   receive(message: ToJob): void {
     if (message.type === 'range') {
+      if (message.bytes) this.#keep(message.bytes)
       this.#awaited.get(message.rangeId)?.(message.bytes)
       this.#awaited.delete(message.rangeId)
       return
@@ -135,6 +152,12 @@ class Job {
     if (message.type === 'credit') this.#credit += message.bytes
     else this.#cancellation.abort()
     this.#resume?.()
+  }
+
+  #keep({ buffer }: Bytes): void {
+    if (!isWorthKeeping(buffer) || this.#receivedBytes >= MOST_SPARE_BYTES) return
+    this.#received.push(buffer)
+    this.#receivedBytes += buffer.byteLength
   }
 
   async #read(start: number, end: number, isIndex: boolean): Promise<Uint8Array> {
@@ -158,13 +181,18 @@ class Job {
       this.#credit -= output.bytes.length
       this.#send(output)
     }
-    const { kind, options } = this.#spec
+    const { kind, options, recycles } = this.#spec
     // The calling thread limits the requests of all jobs together.
     const context = { ...this.#file, input, cache: new RangeCache(input) }
     return startPart(context, options, this.#cancellation.signal, {
       kind,
       dictionary: (message, index) => emit({ type: 'dictionary', index, ...copyMessage(message) }),
-      batch: (message, rows) => emit({ type: 'batch', rows, ...copyMessage(message) }),
+      batch(message, rows) {
+        if (!recycles) return emit({ type: 'batch', rows, ...copyMessage(message) })
+        const bytes = spareBuffers.take(message.length)
+        message.copyTo(bytes, 0)
+        emit({ type: 'batch', rows, bytes, layout: message.layout() })
+      },
     })
   }
 }

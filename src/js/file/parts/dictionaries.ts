@@ -1,0 +1,122 @@
+// Merges the dictionaries of several parts into the one for each column that `read()` gives, by the
+// rules that src/column/merge.rs follows within one scan.
+//
+// After `[b, a]`, a part's `[c, a]` makes it `[b, a, c]`, and that part's indices 0 and 1 become
+// 2 and 1.
+
+import type { DescribedBatch } from '../../engine/batch.js'
+import type { WasmOutputField } from '../../engine/bindings.js'
+import { isValid, type Vector, viewAs, viewVectors } from '../../values/vectors.js'
+import type { MessageCopy } from '../scan/message.js'
+import { writeDictionaryBatch } from './dictionary-batch.js'
+import { EntrySet } from './entry-set.js'
+
+/** In a mapping, an entry that no row has used so far. */
+const UNUSED = -1
+
+export class DictionaryMerger {
+  readonly #fields: WasmOutputField[]
+  /** Both by the index of the dictionary. */
+  readonly #columns: MergedColumn[]
+  readonly #current: MessageCopy[] = []
+
+  /** Without `keepsUnused`, a dictionary has only the entries that rows use, unless it is ordered. */
+  constructor(fields: WasmOutputField[], keepsUnused: boolean, mostBytes: number) {
+    this.#fields = fields
+    this.#columns = listLeaves(fields)
+      .filter(({ dataType }) => dataType.dictionary)
+      .map(
+        (field) =>
+          new MergedColumn(
+            field,
+            keepsUnused || (field as { isOrdered?: boolean }).isOrdered === true,
+            mostBytes,
+          ),
+      )
+  }
+
+  /** The batches that follow use this dictionary. */
+  replace(dictionary: MessageCopy, index: number): void {
+    this.#current[index] = dictionary
+  }
+
+  /** Rewrites the batch's indices in place. */
+  remap(batch: MessageCopy & { rows: number }): void {
+    const messages = [...this.#current, batch]
+    const described = Object.assign([new Uint8Array(), ...messages.map(({ bytes }) => bytes)], {
+      fields: this.#fields,
+      rows: batch.rows,
+      layouts: messages.map(({ layout }) => layout),
+    }) as DescribedBatch
+    const vectors = listLeaves(viewVectors(described)).filter(({ dictionary }) => dictionary)
+    for (const [index, vector] of vectors.entries()) this.#columns[index]?.remap(vector)
+  }
+
+  /** A read without batches has no dictionaries either. */
+  finish(emit: (dictionary: MessageCopy, index: number) => void): void {
+    for (const index of this.#current.keys()) {
+      const { entries, kind } = this.#columns[index] as MergedColumn
+      const buffers = kind === 'bool' ? [packBits(entries.data())] : [entries.data()]
+      if (kind === 'utf8' || kind === 'binary') buffers.unshift(entries.offsets())
+      emit(writeDictionaryBatch(index, entries.size, buffers), index)
+    }
+  }
+}
+
+class MergedColumn {
+  readonly entries: EntrySet
+  readonly kind: WasmOutputField['dataType']['kind']
+  readonly #keepsUnused: boolean
+  #dictionary: Vector | undefined
+  /** For each entry of that dictionary, its index here. */
+  #mapping = new Int32Array()
+
+  constructor({ dataType }: WasmOutputField, keepsUnused: boolean, mostBytes: number) {
+    this.entries = new EntrySet(mostBytes)
+    this.kind = dataType.kind
+    this.#keepsUnused = keepsUnused
+  }
+
+  remap(vector: Vector): void {
+    const dictionary = vector.dictionary as Vector
+    const add = this.#adderFor(dictionary)
+    if (dictionary !== this.#dictionary) {
+      this.#dictionary = dictionary
+      this.#mapping = new Int32Array(dictionary.length).fill(UNUSED)
+      if (this.#keepsUnused)
+        for (let at = 0; at < dictionary.length; at++) this.#mapping[at] = add(at)
+    }
+    const mapping = this.#mapping
+    const indices = viewAs(Int32Array, vector.data)
+    for (let slot = 0; slot < indices.length; slot++) {
+      if (!isValid(vector, slot)) continue
+      const index = indices[slot] as number
+      if (mapping[index] === UNUSED) mapping[index] = add(index)
+      indices[slot] = mapping[index] as number
+    }
+  }
+
+  /** A function that adds one of the dictionary's entries, and gives its index here. */
+  #adderFor({ data, offsets, length }: Vector): (index: number) => number {
+    const { entries } = this
+    const bytes = this.kind === 'bool' ? unpackBits(data, length) : data
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+    const width = Math.floor(bytes.length / length)
+    return offsets.length > 0
+      ? (index) => entries.add(view, offsets[index] as number, offsets[index + 1] as number)
+      : (index) => entries.add(view, index * width, (index + 1) * width)
+  }
+}
+
+export function listLeaves<Node extends { children: Node[] }>(nodes: Node[]): Node[] {
+  return nodes.flatMap((node) => (node.children.length > 0 ? listLeaves(node.children) : node))
+}
+
+function unpackBits(bits: Uint8Array, length: number): Uint8Array {
+  return Uint8Array.from({ length }, (_, at) => ((bits[at >> 3] as number) >> (at & 7)) & 1)
+}
+
+/** There are at most two distinct booleans. */
+function packBits(flags: Uint8Array): Uint8Array {
+  return Uint8Array.of(flags.reduce((bits, flag, at) => bits | (flag << at), 0))
+}
