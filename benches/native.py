@@ -1,10 +1,12 @@
-"""Runs pyarrow and Polars on one thread for the benchmark.
+"""Runs pyarrow, Polars and DuckDB on one thread for the benchmark, and our command line.
 
 Each line of stdin is a request in JSON, and gets one line of stdout as its answer.
 """
 
 import json
 import os
+import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -13,28 +15,79 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 import pyarrow.parquet as pq
 
 BATCH_ROWS = 65_536
+CSV = "output.csv"
 
-Task = Callable[[bytes], Iterable[Any]]
+# From a file's path to the pieces of a table.
+Task = Callable[[str], Iterable[Any]]
 
 
-def open_file(data: bytes, kept: bool) -> Any:
-    source = pa.py_buffer(data)
+@lru_cache(maxsize=1)
+def load(path: str) -> bytes:
+    return Path(path).read_bytes()
+
+
+def open_file(path: str, kept: bool = False) -> Any:
+    source = pa.py_buffer(load(path))
     if not kept:
         return pq.ParquetFile(source)
     metadata = pq.read_metadata(source)
     return pq.ParquetFile(source, metadata=metadata, read_dictionary=metadata.schema.names)
 
 
-def pyarrow_streamed(data: bytes, kept: bool = False) -> Iterable[Any]:
-    yield from open_file(data, kept).iter_batches(BATCH_ROWS, use_threads=False)
+def pyarrow_streamed(path: str, kept: bool = False) -> Iterable[Any]:
+    yield from open_file(path, kept).iter_batches(BATCH_ROWS, use_threads=False)
 
 
-def pyarrow_whole(data: bytes, kept: bool = False) -> Iterable[Any]:
-    yield open_file(data, kept).read(use_threads=False)
+def pyarrow_whole(path: str, kept: bool = False) -> Iterable[Any]:
+    yield open_file(path, kept).read(use_threads=False)
+
+
+def pyarrow_milliseconds(path: str) -> Iterable[Any]:
+    """With each timestamp as a float, as JavaScript counts time."""
+    table = open_file(path).read()
+    for index, field in enumerate(table.schema):
+        if pa.types.is_timestamp(field.type):
+            counts = table[index].cast(pa.timestamp("us")).cast(pa.int64()).cast(pa.float64())
+            table = table.set_column(index, field.name, pc.divide(counts, 1000.0))
+    yield table
+
+
+def pyarrow_sorted(path: str) -> Iterable[Any]:
+    """Its sort is stable."""
+    yield open_file(path).read().sort_by("fare")
+
+
+def pyarrow_pages(path: str) -> Iterable[Any]:
+    """The decompressed bytes of each page, for files without v2 pages."""
+    import numpy as np
+    from fastparquet.cencoding import NumpyIO, from_buffer
+
+    data = load(path)
+    reader = NumpyIO(np.frombuffer(data, "uint8"))
+    pages = []
+    for chunk in list_chunks(path):
+        start = chunk.dictionary_page_offset or chunk.data_page_offset
+        reader.seek(start)
+        while reader.tell() < start + chunk.total_compressed_size:
+            header = from_buffer(reader, "PageHeader")
+            end = reader.tell() + header.compressed_page_size
+            size = header.uncompressed_page_size
+            pages.append(pa.decompress(data[reader.tell() : end], size, chunk.compression, True))
+            reader.seek(end)
+    yield pa.table({"page": pa.array(pages, pa.binary())})
+
+
+def list_chunks(path: str) -> list[Any]:
+    metadata = pq.read_metadata(path)
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    return [group.column(index) for group in groups for index in range(group.num_columns)]
 
 
 @cache
@@ -46,8 +99,28 @@ def load_polars() -> Any:
     return polars
 
 
-def polars_whole(data: bytes) -> Iterable[Any]:
-    yield load_polars().read_parquet(data, parallel="none")
+def polars_whole(path: str) -> Iterable[Any]:
+    yield load_polars().read_parquet(load(path), parallel="none")
+
+
+@cache
+def connect() -> Any:
+    connection = duckdb.connect(config={"threads": 1})
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def duckdb_query(sql: str, path: str) -> Iterable[Any]:
+    yield connect().execute(sql.replace("$file", f"read_parquet('{path}')")).to_arrow_table()
+
+
+def duckdb_csv(path: str) -> None:
+    connect().execute(f"COPY (FROM '{path}') TO '{CSV}'")
+
+
+def marquetry_csv(path: str) -> None:
+    cli = "node_modules/marquetry/dist/cli.js"
+    subprocess.run([sys.argv[1], cli, "convert", path, CSV], check=True, stdout=sys.stderr)
 
 
 TASKS: dict[str, Task] = {
@@ -55,18 +128,36 @@ TASKS: dict[str, Task] = {
     "pyarrow-whole": pyarrow_whole,
     "pyarrow-kept-streamed": partial(pyarrow_streamed, kept=True),
     "pyarrow-kept-whole": partial(pyarrow_whole, kept=True),
+    "pyarrow-milliseconds": pyarrow_milliseconds,
+    "pyarrow-sorted": pyarrow_sorted,
+    "pyarrow-pages": pyarrow_pages,
     "polars-whole": polars_whole,
+    "duckdb-sorted": partial(duckdb_query, "FROM $file ORDER BY fare"),
 }
 
-
-@lru_cache(maxsize=1)
-def load(path: str) -> bytes:
-    return Path(path).read_bytes()
+# These write the file CSV, and are measured in processor time.
+CONVERTERS = {"duckdb-csv": duckdb_csv, "marquetry-csv": marquetry_csv}
 
 
-def measure(task: Task, data: bytes) -> float:
+def find_task(name: str) -> Task:
+    return partial(duckdb_query, name) if name.startswith("SELECT ") else TASKS[name]
+
+
+def processor_time() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def measure(name: str, path: str) -> float:
+    if name in CONVERTERS:
+        Path(CSV).unlink(missing_ok=True)
+        start = processor_time()
+        CONVERTERS[name](path)
+        return (processor_time() - start) * 1e3
+    task = find_task(name)
+    load(path)
     start = time.perf_counter()
-    for _ in task(data):
+    for _ in task(path):
         pass
     return (time.perf_counter() - start) * 1e3
 
@@ -84,32 +175,49 @@ def plain(kind: Any) -> Any:
     return kind
 
 
-def save(task: Task, data: bytes, path: str) -> None:
+def make_plain(table: Any) -> Any:
+    return table.cast(pa.schema([field.with_type(plain(field.type)) for field in table.schema]))
+
+
+def read_output(name: str, path: str) -> Any:
+    if name in CONVERTERS:
+        measure(name, path)
+        options = pyarrow.csv.ConvertOptions(column_types=pq.read_schema(path))
+        return pyarrow.csv.read_csv(CSV, convert_options=options)
+    table = make_plain(pa.concat_tables(pa.table(part) for part in find_task(name)(path)))
+    if name == "duckdb-sorted":
+        # DuckDB leaves equal keys in any order, and is not made to pay for a second key.
+        if not table["fare"].equals(table["fare"].sort()):
+            raise ValueError("the rows are not sorted")
+        return table.sort_by([("fare", "ascending"), ("id", "ascending")])
+    return table
+
+
+def save(name: str, path: str, output: str) -> None:
     """Writes a task's output as an IPC stream, for the benchmark to check."""
-    table = pa.concat_tables(pa.table(part) for part in task(data))
-    schema = pa.schema([field.with_type(plain(field.type)) for field in table.schema])
-    with pa.ipc.new_stream(path, schema) as writer:
-        writer.write_table(table.cast(schema))
+    table = read_output(name, path)
+    with pa.ipc.new_stream(output, table.schema) as writer:
+        writer.write_table(table)
 
 
-def describe(data: bytes) -> dict[str, Any]:
-    metadata = pq.read_metadata(pa.py_buffer(data))
-    group = metadata.row_group(0)
-    codecs = {group.column(index).compression for index in range(group.num_columns)}
-    return {"rows": metadata.num_rows, "codecs": sorted(codecs)}
+def describe(path: str) -> dict[str, Any]:
+    return {
+        "rows": pq.read_metadata(path).num_rows,
+        "codecs": sorted({chunk.compression for chunk in list_chunks(path)}),
+        "fileBytes": len(load(path)),
+        "outputBytes": sum(make_plain(batch).nbytes for batch in pyarrow_streamed(path)),
+    }
 
 
 def answer(request: dict[str, Any]) -> object:
     if request["action"] == "versions":
-        return {name: version(name) for name in ("pyarrow", "polars")}
-    data = load(request["path"])
+        return {name: version(name) for name in ("pyarrow", "polars", "duckdb")}
     if request["action"] == "describe":
-        return describe(data)
-    task = TASKS[request["task"]]
+        return describe(request["path"])
     if request["action"] == "save":
-        save(task, data, request["output"])
+        save(request["task"], request["path"], request["output"])
         return None
-    return measure(task, data)
+    return measure(request["task"], request["path"])
 
 
 def main() -> None:

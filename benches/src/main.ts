@@ -6,11 +6,13 @@ import { startNode } from './measure/node.js'
 import { Runner } from './measure/runner.js'
 import { chooseCases, measureSuite } from './measure/suite.js'
 import { type Options, parseOptions, USAGE } from './options.js'
+import { addToEarlier } from './report/earlier.js'
 import { publish } from './report/publish.js'
 import type { Report, Runtime } from './results.js'
 import { createStage } from './setup/stage.js'
 import { readVersions } from './setup/versions.js'
 import { SUITES } from './suites/index.js'
+import type { Case } from './suites/suite.js'
 
 async function main(given: Options): Promise<void> {
   const options = narrow(given)
@@ -18,9 +20,10 @@ async function main(given: Options): Promise<void> {
   const native = new Native(await setUpPython(), stage)
   let failures = 0
   try {
-    for (const runtime of options.runtimes) {
+    await prepareReferences(native, options)
+    for (const runtime of options.prepare ? [] : options.runtimes) {
       const report = await measureRuntime(runtime, stage, native, options)
-      publish(report, options.out)
+      publish(options.add ? addToEarlier(report, options.out) : report, options.out)
       const results = report.suites.flatMap((suite) => suite.results)
       failures += results.filter(({ failure }) => failure).length
     }
@@ -30,16 +33,30 @@ async function main(given: Options): Promise<void> {
   if (failures > 0) throw new Failure(`${failures} of the cases failed.`)
 }
 
-/** Leaves out the workloads and readers that no chosen case needs, to save their set-up. */
-function narrow(options: Options): Options {
-  const cases = options.runtimes.flatMap((runtime) =>
-    SUITES.flatMap((suite) => chooseCases(suite, runtime, options)),
+function listCases(options: Options, suites = SUITES): Case[] {
+  return options.runtimes.flatMap((runtime) =>
+    suites.flatMap((suite) => chooseCases(suite, runtime, options)),
   )
+}
+
+/** Leaves out what no chosen case needs, to save its set-up. */
+function narrow(options: Options): Options {
+  const cases = listCases(options)
   if (cases.length === 0) throw new Failure('No case matches all of these options.')
   return {
     ...options,
+    suites: SUITES.filter((suite) => listCases(options, [suite]).length > 0).map(
+      ({ name }) => name,
+    ),
     workloads: options.workloads.filter((name) => cases.some(({ workload }) => workload === name)),
     readers: [...new Set(cases.map(({ reader }) => reader))],
+  }
+}
+
+async function prepareReferences(native: Native, options: Options): Promise<void> {
+  for (const { oracle, workload } of listCases(options)) {
+    await native.describe(workload)
+    await native.reference(oracle, workload)
   }
 }
 
@@ -66,7 +83,7 @@ async function measureRuntime(
       suites: [],
     }
     for (const name of options.workloads) {
-      report.workloads.push((await native.reference(name)).workload)
+      report.workloads.push(await native.describe(name))
     }
     for (const suite of SUITES) {
       const measured = await measureSuite(runner, suite, report.workloads, runtime, options)

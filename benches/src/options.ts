@@ -1,9 +1,10 @@
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { Failure } from '../../scripts/system/log.js'
-import { callerFolder, root } from '../../scripts/system/paths.js'
+import { callerFolder } from '../../scripts/system/paths.js'
 import { READERS, type Reader } from './readers/names.js'
 import { RUNTIMES, type Runtime } from './results.js'
+import { resultsFolder } from './setup/folders.js'
 import { SUITES } from './suites/index.js'
 import { WORKLOADS } from './workloads.js'
 
@@ -17,13 +18,21 @@ export interface Options {
   scale: number
   baseline: string | undefined
   out: string
+  /** Keeps the other results in `out`. */
+  add: boolean
+  /** Stops after the set-up. */
+  prepare: boolean
 }
 
 const SUITE_NAMES = SUITES.map(({ name }) => name)
 const MODES = [...new Set(SUITES.flatMap(({ cases }) => cases.map(({ mode }) => mode)))]
 const PEERS = READERS.filter((reader) => reader !== 'marquetry' && reader !== 'baseline')
+/** Each takes minutes to build. */
+const ON_REQUEST: Reader[] = ['arrow-rs', 'scalar']
 
 export const USAGE = `Usage: npm run bench -- [options]
+       npm run bench -- docs [DIR]   Puts the results into docs/performance.md.
+       npm run bench -- kernels
 
 Lists are separated by commas, and may hold patterns such as 'trips-*'.
 
@@ -31,12 +40,15 @@ Lists are separated by commas, and may hold patterns such as 'trips-*'.
   -m, --mode LIST      ${MODES.join(', ')}
   -w, --workload LIST  ${WORKLOADS.join(', ')}
   -r, --reader LIST    Beside marquetry: ${PEERS.join(', ')}.
-                       Default: all but arrow-rs, which takes minutes to build; '*' adds it.
+                       Default: all but ${ON_REQUEST.join(' and ')}, which take minutes to build.
       --runtime LIST   ${RUNTIMES.join(', ')}. Default: node.
   -n, --rounds N       Exactly N for every reader. Default: fewer for slower ones.
       --scale X        The size of the generated workloads. Default: 1.
       --baseline DIR   Adds a copy of an earlier dist/ as a reader.
-      --out DIR        For RUNTIME.json, .md and .svg. Default: target/bench/results.`
+      --out DIR        For RUNTIME.json, .md and .svg. Default: target/bench/results.
+      --add            Adds to the results in that folder, replacing only what is measured again.
+      --prepare        Only writes the workloads, builds and reference digests, which are kept.
+      --no-build       Measures dist/ as it is.`
 
 /** Undefined if the user asked for help. */
 export function parseOptions(args: string[]): Options | undefined {
@@ -44,7 +56,7 @@ export function parseOptions(args: string[]): Options | undefined {
   if (flags.help) return undefined
   const peers = flags.reader
     ? choose('reader', flags.reader, ['marquetry', ...PEERS])
-    : PEERS.filter((reader) => reader !== 'arrow-rs')
+    : PEERS.filter((reader) => !ON_REQUEST.includes(reader))
   const rounds = flags.rounds === undefined ? undefined : parsePositive('rounds', flags.rounds)
   return {
     runtimes: choose('runtime', flags.runtime ?? ['node'], RUNTIMES),
@@ -55,7 +67,9 @@ export function parseOptions(args: string[]): Options | undefined {
     rounds: rounds && Math.ceil(rounds),
     scale: parsePositive('scale', flags.scale ?? '1'),
     baseline: flags.baseline && resolve(callerFolder, flags.baseline),
-    out: resolve(callerFolder, flags.out ?? join(root, 'target/bench/results')),
+    out: resolve(callerFolder, flags.out ?? resultsFolder),
+    add: flags.add ?? false,
+    prepare: flags.prepare ?? false,
   }
 }
 
@@ -70,6 +84,8 @@ function parseFlags(args: string[]) {
     scale: { type: 'string' },
     baseline: { type: 'string' },
     out: { type: 'string' },
+    add: { type: 'boolean' },
+    prepare: { type: 'boolean' },
     help: { type: 'boolean', short: 'h' },
   } as const
   try {

@@ -5,6 +5,8 @@ export const RUNTIMES = ['node', 'chromium'] as const
 
 export type Runtime = (typeof RUNTIMES)[number]
 
+export const RUNTIME_NAMES: Record<Runtime, string> = { node: 'Node', chromium: 'Chromium' }
+
 /** Names one figure of a suite. */
 export interface Cell {
   mode: string
@@ -23,6 +25,8 @@ export interface Result extends Cell {
 export interface Target {
   label: string
   ratio: number
+  /** For a time in place of a ratio. */
+  unit?: 'ms'
   /** At 95% confidence, where there are enough rounds to give one. */
   range?: [number, number] | undefined
   atLeast?: number | undefined

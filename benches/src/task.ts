@@ -7,7 +7,7 @@ export interface Workload {
   rows: number
   codecs: string[]
   fileBytes: number
-  /** The size of its values as an IPC stream of plain types. */
+  /** The size of its values as Arrow buffers of plain types. */
   outputBytes: number
 }
 
@@ -24,6 +24,8 @@ export type Part =
   | { table: Uint8Array[] }
   /** The next bytes of one IPC stream. */
   | { stream: Uint8Array }
+  /** A decompressed page. */
+  | { page: Uint8Array }
   /** The next values of a column. */
   | { column: string; values: ArrayLike<unknown> }
 
@@ -35,5 +37,6 @@ export type Run = (emit: Emit) => unknown
 /** Loads a library and readies one workload. Only a cold measurement times this too. */
 export type Task = (input: Input) => Promise<Run>
 
-/** A key of `TASKS` in native.py. */
-export type NativeTask = `${'pyarrow' | 'polars'}-${string}`
+/** A task's name in native.py, or a query for DuckDB in which `$file` is the workload. */
+export type NativeTask =
+  `${'pyarrow' | 'polars' | 'duckdb' | 'marquetry'}-${string}` | `SELECT ${string}`

@@ -7,13 +7,20 @@ export const DICTIONARY_WORKLOADS = [
   'dict-100k-optional',
 ]
 
-/** Real data, from the package vega-datasets. make_workloads.py writes all the others. */
+export const TRIPS = 'trips-pyarrow-snappy'
+
+/** Real data, from the package vega-datasets. */
 export const FLIGHTS = 'flights-3m'
 
-export const WORKLOADS = [
+/** TPC-H's largest table, from tpchgen-cli. */
+export const LINEITEM = 'tpch-lineitem'
+export const LINEITEM_TENFOLD = 'tpch-lineitem-tenfold'
+
+/** The files that every reader reads. make_workloads.py writes those not named above. */
+export const READ_WORKLOADS = [
   ...DICTIONARY_WORKLOADS,
   'trips-pyarrow-none',
-  'trips-pyarrow-snappy',
+  TRIPS,
   'trips-pyarrow-gzip',
   'trips-polars-zstd',
   'trips-duckdb-snappy',
@@ -22,11 +29,32 @@ export const WORKLOADS = [
   'text-zstd',
   'nested-snappy',
   'embeddings-snappy',
+  LINEITEM,
   FLIGHTS,
   'wide-footer',
 ]
 
-/** Whether it counts in a mean: the twins would count twice, and wide-footer is all metadata. */
-export function isDataWorkload(name: string): boolean {
-  return !name.endsWith('-required') && name !== 'wide-footer'
-}
+/** Those in the means: the twins would count twice, and wide-footer is all metadata. */
+export const DATA_WORKLOADS = READ_WORKLOADS.filter(
+  (name) => !name.endsWith('-required') && name !== 'wide-footer',
+)
+
+/** Trips as a single row group. */
+export const ONE_GROUP_WORKLOADS = ['one-group-snappy', 'one-group-zstd']
+
+/** One kind of Snappy page each. */
+export const PAGE_WORKLOADS = [
+  'pages-doubles',
+  'pages-ids',
+  'pages-timestamps',
+  'pages-sorted-int32',
+  'pages-runs',
+  'pages-random',
+  'pages-uuids',
+  'pages-small-text',
+]
+
+/** From make_extra_workloads.py. */
+export const EXTRA_WORKLOADS = [...ONE_GROUP_WORKLOADS, 'fares', 'fares-tenfold', ...PAGE_WORKLOADS]
+
+export const WORKLOADS = [...READ_WORKLOADS, LINEITEM_TENFOLD, ...EXTRA_WORKLOADS]

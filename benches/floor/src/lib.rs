@@ -1,58 +1,63 @@
-//! The codecs of the full module with no Parquet around them.
+//! Decompression with no Parquet around it.
 //!
 //! The input is the benchmark's own, so an error simply traps.
 
-use std::cell::RefCell;
-
+use marquetry::internals::buffer::Buffer;
+use marquetry::internals::codec::Decompressor;
+use marquetry::internals::format::Codec;
 use structured_zstd::decoding::FrameDecoder;
-use zlib_rs::{Inflate, InflateFlush};
 
-// Parquet's numbers for the codecs.
-const SNAPPY: u32 = 1;
-const GZIP: u32 = 2;
-const ZSTD: u32 = 6;
-const LZ4_RAW: u32 = 7;
+pub struct State {
+    file: Vec<u8>,
+    output: Buffer,
+    ours: Decompressor,
+    zstd: Option<Box<FrameDecoder>>,
+}
 
-/// The largest window, plus zlib's flag for a gzip header and checksum.
-const GZIP_WINDOW_BITS: u8 = 15 + 16;
-
-thread_local! {
-    static ZSTD_DECODER: RefCell<FrameDecoder> = RefCell::new(FrameDecoder::new());
+/// With room for a file, and for its largest page. That memory is touched here, before any clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn create(file_length: usize, page_size: usize) -> Box<State> {
+    let mut output = Buffer::default();
+    output.grow::<u8>(page_size).ok().unwrap().fill(1);
+    Box::new(State { file: vec![0; file_length], output, ours: Default::default(), zstd: None })
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn allocate(length: usize) -> *mut u8 {
-    vec![0; length].leak().as_mut_ptr()
+pub extern "C" fn file(state: &mut State) -> *mut u8 {
+    state.file.as_mut_ptr()
 }
 
-/// Returns the number of bytes written.
-///
-/// # Safety
-/// The input and the output lie within two different results of `allocate`.
+/// As the package does it. Returns the address of `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn decompress(
-    codec: u32,
-    input: *const u8,
-    input_length: usize,
-    output: *mut u8,
-    output_length: usize,
-) -> usize {
-    // SAFETY: the caller's promise.
-    let (input, output) = unsafe {
-        (
-            std::slice::from_raw_parts(input, input_length),
-            std::slice::from_raw_parts_mut(output, output_length),
-        )
-    };
-    match codec {
-        SNAPPY => snap::raw::Decoder::new().decompress(input, output).unwrap(),
-        GZIP => {
-            let mut member = Inflate::new(true, GZIP_WINDOW_BITS);
-            member.decompress(input, output, InflateFlush::Finish).unwrap();
-            member.total_out() as usize
-        }
-        ZSTD => ZSTD_DECODER.with_borrow_mut(|decoder| decoder.decode_all(input, output).unwrap()),
-        LZ4_RAW => lz4_flex::block::decompress_into(input, output).unwrap(),
+pub extern "C" fn decompress(
+    state: &mut State,
+    codec: usize,
+    start: usize,
+    length: usize,
+    size: usize,
+) -> *const u8 {
+    let input = &state.file[start..][..length];
+    state.ours.decompress(Codec(codec), input, size, &mut state.output).ok().unwrap();
+    state.output.as_ptr()
+}
+
+/// The same by `snap` or `structured-zstd`.
+#[unsafe(no_mangle)]
+pub extern "C" fn decompress_by_crate(
+    state: &mut State,
+    codec: usize,
+    start: usize,
+    length: usize,
+    size: usize,
+) -> *const u8 {
+    let input = &state.file[start..][..length];
+    state.output.clear();
+    let output = state.output.grow(size).ok().unwrap();
+    let written = match Codec(codec) {
+        Codec::SNAPPY => snap::raw::Decoder::new().decompress(input, output).unwrap(),
+        Codec::ZSTD => state.zstd.get_or_insert_default().decode_all(input, output).unwrap(),
         _ => unimplemented!("codec {codec}"),
-    }
+    };
+    assert_eq!(written, size);
+    output.as_ptr()
 }

@@ -1,6 +1,15 @@
 // The hashes of hash.ts straight from Arrow's buffers: making the values would take minutes.
 import { type Batch, Type } from '@uwdata/flechette'
-import { hashBytes, hashPair, hashString, hashValue, LIST_SEED, mix, NULL_HASH } from './hash.js'
+import {
+  hashBytes,
+  hashNumber,
+  hashPair,
+  hashString,
+  hashValue,
+  LIST_SEED,
+  mix,
+  NULL_HASH,
+} from './hash.js'
 
 export type RowHasher = (row: number) => number
 
@@ -12,11 +21,25 @@ export function createHasher(batch: Batch<unknown>): RowHasher {
 function createValueHasher(batch: Batch<unknown>): RowHasher {
   const { type, values } = batch
   const offset = (row: number) => Number(batch.offsets[row])
+  if (type.typeId === Type.Decimal) {
+    // As the nearest float. The workloads' decimals have 128 bits, and at most 15 digits.
+    const words = new Int32Array(
+      (values as BigUint64Array).buffer,
+      (values as BigUint64Array).byteOffset,
+      batch.length * 4,
+    )
+    const divisor = 10 ** type.scale
+    return (row) =>
+      hashNumber(
+        ((words[row * 4 + 1] as number) * 2 ** 32 + ((words[row * 4] as number) >>> 0)) / divisor,
+      )
+  }
   if (values instanceof BigInt64Array) {
     const words = new Int32Array(values.buffer, values.byteOffset, values.length * 2)
     return (row) => hashPair(words[row * 2] as number, words[row * 2 + 1] as number)
   }
   switch (type.typeId) {
+    case Type.Binary:
     case Type.Utf8:
     case Type.LargeUtf8:
       return (row) => hashBytes(values as Uint8Array, offset(row), offset(row + 1))

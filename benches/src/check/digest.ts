@@ -3,7 +3,7 @@
 import { tableFromIPC } from '@uwdata/flechette'
 import type { Part } from '../task.js'
 import { createHasher, type RowHasher } from './arrow.js'
-import { hashValue, mix } from './hash.js'
+import { hashBytes, hashValue, mix } from './hash.js'
 
 /** By column name. */
 export type Digest = Record<string, { rows: number; hash: number }>
@@ -14,7 +14,12 @@ export function digestParts(parts: Part[]): Digest {
   for (const part of parts) {
     if ('stream' in part) stream.push(part.stream)
     else if ('table' in part) addTable(digest, part.table)
-    else addRows(digest, part.column, part.values.length, (row) => hashValue(part.values[row]))
+    else if ('page' in part)
+      addRows(digest, 'page', 1, () => hashBytes(part.page, 0, part.page.length))
+    else {
+      const { column, values } = part
+      addRows(digest, column, values.length, (row) => hashValue(values[row]))
+    }
   }
   if (stream.length > 0) addTable(digest, stream)
   return digest

@@ -78,6 +78,12 @@ async function time(run: Run): Promise<Answer> {
 async function check(run: Run): Promise<Answer> {
   const { digestParts } = await import('../check/digest.js')
   const parts: Part[] = []
-  const { milliseconds } = await time(() => run((part) => void parts.push(part)))
+  const { milliseconds } = await time(() => run((part) => void parts.push(keep(part))))
   return { milliseconds, digest: digestParts(parts) }
+}
+
+/** A reader may use the memory of a batch or page again. */
+function keep(part: Part): Part {
+  if ('page' in part) return { page: part.page.slice() }
+  return 'table' in part ? { table: part.table.map((bytes) => new Uint8Array(bytes)) } : part
 }

@@ -1,23 +1,30 @@
-import { readFileSync, rmSync, statSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { existsSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { hashFiles, listFiles, replaceFile } from '../../../scripts/system/files.js'
+import { root } from '../../../scripts/system/paths.js'
 import { type Digest, digestParts } from '../check/digest.js'
-import { benchFolder } from '../setup/folders.js'
+import { benchFolder, keptFolder } from '../setup/folders.js'
 import type { NativeTask, Workload } from '../task.js'
 import { Child } from './child.js'
 
-export interface Reference {
-  workload: Workload
-  digest: Digest
-}
+const script = join(benchFolder, 'native.py')
+const checkFolder = join(benchFolder, 'src/check')
 
-/** native.py: the native readers, of which pyarrow is also the oracle. */
+/** Of all that a kept answer depends on, besides its file. */
+const VERSION = hashFiles([
+  script,
+  join(root, 'scripts/requirements.txt'),
+  ...listFiles(checkFolder).map((name) => join(checkFolder, name)),
+])
+
+/** native.py: the native readers, which are also the oracles. */
 export class Native {
   readonly #child: Child
   readonly #stage: string
-  readonly #references = new Map<string, Reference>()
 
   constructor(python: string, stage: string) {
-    this.#child = new Child(python, [join(benchFolder, 'native.py')], stage)
+    this.#child = new Child(python, [script, process.execPath], stage)
     this.#stage = stage
   }
 
@@ -25,10 +32,15 @@ export class Native {
     return this.#child.ask({ action: 'versions' })
   }
 
-  async reference(name: string): Promise<Reference> {
-    const reference = this.#references.get(name) ?? (await this.#readReference(name))
-    this.#references.set(name, reference)
-    return reference
+  describe(name: string): Promise<Workload> {
+    return this.#keep('describe', name, async () => {
+      const request = { action: 'describe', path: `${name}.parquet` }
+      return { name, ...(await this.#child.ask<Omit<Workload, 'name'>>(request)) }
+    })
+  }
+
+  reference(oracle: NativeTask, workload: string): Promise<Digest> {
+    return this.#keep(oracle, workload, () => this.digest(oracle, workload))
   }
 
   time(task: NativeTask, workload: string): Promise<number> {
@@ -36,31 +48,27 @@ export class Native {
   }
 
   async digest(task: NativeTask, workload: string): Promise<Digest> {
-    return digestParts([{ stream: await this.#read(task, workload) }])
+    const output = join(this.#stage, 'native.arrows')
+    await this.#child.ask({ action: 'save', task, path: `${workload}.parquet`, output })
+    const bytes = readFileSync(output)
+    rmSync(output)
+    return digestParts([{ stream: new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length) }])
   }
 
   close(): Promise<void> {
     return this.#child.close()
   }
 
-  async #readReference(name: string): Promise<Reference> {
-    const path = join(this.#stage, `${name}.parquet`)
-    const facts = await this.#child.ask<Pick<Workload, 'rows' | 'codecs'>>({
-      action: 'describe',
-      path,
-    })
-    const stream = await this.#read('pyarrow-whole', name)
-    return {
-      workload: { name, ...facts, fileBytes: statSync(path).size, outputBytes: stream.length },
-      digest: digestParts([{ stream }]),
-    }
-  }
-
-  async #read(task: NativeTask, workload: string): Promise<Uint8Array> {
-    const output = join(this.#stage, 'native.arrows')
-    await this.#child.ask({ action: 'save', task, path: `${workload}.parquet`, output })
-    const bytes = readFileSync(output)
-    rmSync(output)
-    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length)
+  /** Keeps an answer about a workload on disk, for later runs. */
+  async #keep<Value>(
+    question: string,
+    workload: string,
+    ask: () => Promise<Value>,
+  ): Promise<Value> {
+    const file = realpathSync(join(this.#stage, `${workload}.parquet`))
+    const key = JSON.stringify([VERSION, question, file, statSync(file).mtimeMs])
+    const path = join(keptFolder, 'references', createHash('sha256').update(key).digest('hex'))
+    if (!existsSync(path)) replaceFile(path, JSON.stringify(await ask()))
+    return JSON.parse(readFileSync(path, 'utf8'))
   }
 }

@@ -22,7 +22,7 @@ export class Runner {
     this.#native = native
   }
 
-  /** Throws unless the output equals pyarrow's. Returns a rough time for one run. */
+  /** Throws unless the output equals the oracle's. Returns a rough time for one run. */
   async check(suite: Suite, item: Case): Promise<number> {
     const known = this.#checked.get(item.task) ?? new Map<string, number>()
     this.#checked.set(item.task, known)
@@ -57,11 +57,11 @@ export class Runner {
   }
 
   async #compare(suite: Suite, item: Case): Promise<number> {
-    const { task, workload, reader } = item
+    const { task, workload, reader, oracle } = item
     // The floor decodes nothing.
     if (reader === 'floor') return this.sample(suite, item)
 
-    const { digest: reference } = await this.#native.reference(workload)
+    const reference = await this.#native.reference(oracle, workload)
     const answer: { milliseconds: number; digest?: Digest } =
       typeof task === 'string'
         ? {
@@ -70,7 +70,7 @@ export class Runner {
           }
         : await this.#askKept(suite, item, 'check')
     const difference = findDifference(answer.digest ?? {}, suite.expect?.(reference) ?? reference)
-    if (difference) throw new Error(`differs from pyarrow: ${difference}`)
+    if (difference) throw new Error(`differs from the oracle: ${difference}`)
     return answer.milliseconds
   }
 
@@ -89,7 +89,7 @@ export class Runner {
   }
 
   async #request(suite: Suite, item: Case, action: Request['action']): Promise<Request> {
-    const { workload } = await this.#native.reference(item.workload)
+    const workload = await this.#native.describe(item.workload)
     return { action, suite: suite.name, index: suite.cases.indexOf(item), workload }
   }
 }

@@ -42,7 +42,8 @@ export async function measureSuite(
     const start = performance.now()
     const measured = await measureInTurns(runner, suite, cases, options.rounds)
     log(`${runtime} ${key} (${((performance.now() - start) / 1000).toFixed(1)} s)`)
-    for (const { reader, failure } of measured) if (failure) log(`  ${reader}: ${failure}`)
+    for (const { reader, mode, failure } of measured)
+      if (failure) log(`  ${reader}, ${mode}: ${failure}`)
     results.push(...measured)
   }
   const { name, title, method, unit } = suite

@@ -1,11 +1,21 @@
-import type { ColumnData, ParquetParsers } from 'hyparquet'
+import type { ColumnData, ParquetParsers, ParquetQueryFilter } from 'hyparquet'
 import type { Emit, Task } from '../task.js'
+import { emitRows } from './objects.js'
 
 /** Integers, as in Arrow: its default of a Date is slower and drops microseconds. */
 const parsers: Partial<ParquetParsers> = {
   timestampFromMilliseconds: (value) => value,
   timestampFromMicroseconds: (value) => value,
   timestampFromNanoseconds: (value) => value,
+  dateFromDays: (days) => days * 86_400_000,
+}
+
+/** As marquetry's `timestamp: 'number'`. */
+const millisecondParsers: Partial<ParquetParsers> = {
+  ...parsers,
+  timestampFromMilliseconds: (value) => Number(value),
+  timestampFromMicroseconds: (value) => Number(value) / 1e3,
+  timestampFromNanoseconds: (value) => Number(value) / 1e6,
 }
 
 async function load() {
@@ -32,12 +42,39 @@ export const streamed: Task = async ({ bytes }) => {
   }
 }
 
-export const whole: Task = async ({ bytes }) => {
-  const { parquetRead, settings } = await load()
-  return async (emit) => {
-    const chunks: ColumnData[] = []
-    await parquetRead({ ...settings, file: bytes.buffer, onChunk: (chunk) => chunks.push(chunk) })
-    for (const chunk of chunks.sort((a, b) => a.rowStart - b.rowStart)) emitChunk(chunk, emit)
+export const whole = readChunks(parsers)
+export const columns = readChunks(millisecondParsers)
+
+/** It is spared joining each column's chunks into one array. */
+function readChunks(parsers: Partial<ParquetParsers>): Task {
+  return async ({ bytes }) => {
+    const { parquetRead, settings } = await load()
+    return async (emit) => {
+      const chunks: ColumnData[] = []
+      const onChunk = (chunk: ColumnData) => chunks.push(chunk)
+      await parquetRead({ ...settings, parsers, file: bytes.buffer, onChunk })
+      for (const chunk of chunks.sort((a, b) => a.rowStart - b.rowStart)) emitChunk(chunk, emit)
+    }
+  }
+}
+
+export function filtered({ filter }: { filter: ParquetQueryFilter }): Task {
+  return async ({ bytes }) => {
+    const { parquetReadObjects, settings } = await load()
+    return async (emit) =>
+      emitRows(await parquetReadObjects({ ...settings, file: bytes.buffer, filter }), emit)
+  }
+}
+
+/** The rows with the greatest values. Of equal ones, the last in the file comes first. */
+export function top(orderBy: string, limit: number): Task {
+  return async ({ bytes, workload }) => {
+    const { parquetQuery, settings } = await load()
+    return async (emit) => {
+      const rowStart = workload.rows - limit
+      const rows = await parquetQuery({ ...settings, file: bytes.buffer, orderBy, rowStart })
+      emitRows(rows.reverse(), emit)
+    }
   }
 }
 

@@ -4,10 +4,14 @@ export const READERS = [
   'baseline',
   'scalar',
   'parquet-wasm',
+  'parquet-wasm-ffi',
   'hyparquet',
   'arrow-rs',
   'pyarrow',
   'polars',
+  'duckdb',
+  'snap',
+  'structured-zstd',
   'floor',
 ] as const
 

@@ -29,3 +29,20 @@ export const whole: Task = async (input) => {
     emit({ table: [readParquet(input.bytes, { batchSize: BATCH_ROWS }).intoIPCStream()] })
   }
 }
+
+/** Its way without a copy: the batches stay in its memory, behind Arrow's C Data Interface. */
+export const ffi: Task = async (input) => {
+  const { readParquet } = await load(input)
+  return (emit) => {
+    const table = readParquet(input.bytes, { batchSize: BATCH_ROWS })
+    for (let index = 0; index < table.numBatches; index++) {
+      // Only a check asks for this copy of the buffers that are about to be exported.
+      emit({
+        get table() {
+          return [(table.recordBatch(index) as RecordBatch).intoIPCStream()]
+        },
+      })
+    }
+    table.intoFFI().free()
+  }
+}

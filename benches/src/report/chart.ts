@@ -1,12 +1,13 @@
 // One panel per mode and one row per workload, with each reader's time over ours on a log scale.
 import type { Reader } from '../readers/names.js'
-import { findResult, type Report, type Result } from '../results.js'
-import { isDataWorkload } from '../workloads.js'
+import { findResult, type Report, type Result, RUNTIME_NAMES } from '../results.js'
+import { DATA_WORKLOADS } from '../workloads.js'
 import { formatFigure } from './numbers.js'
 
 /** Shapes as well as colours tell the readers apart. Each is drawn around the origin. */
 const MARKS: Partial<Record<Reader, string>> = {
   'parquet-wasm': '<circle r="4.5" fill="#0a84d0"/>',
+  'parquet-wasm-ffi': '<circle r="3.8" fill="none" stroke="#0a84d0" stroke-width="1.6"/>',
   hyparquet: '<path d="M0-5.5 5.5 4.5h-11z" fill="#dd6b10"/>',
   'arrow-rs': '<path d="M0-5.5 5.5 0 0 5.5-5.5 0z" fill="#0a9e73"/>',
   pyarrow: '<path d="M-3.5-3.5h7v7h-7z" fill="none" stroke="#c060a0" stroke-width="1.6"/>',
@@ -26,6 +27,8 @@ text { font: 12px system-ui, sans-serif; fill: var(--ink) }
 .grid { stroke: var(--grid) }
 .ours { stroke: var(--ink); stroke-width: 1.5 }`
 
+/** There is room for the first three that were measured. */
+const MODES = ['reused', 'cold', 'columns', 'streamed', 'whole']
 const WIDTH = 920
 const MARGIN = 16
 const LABEL_WIDTH = 140
@@ -43,15 +46,17 @@ interface Point {
 /** Undefined if the run has nothing to compare. */
 export function drawChart(report: Report): string | undefined {
   const results = report.suites.find(({ name }) => name === 'read')?.results ?? []
-  const points = findPoints(results)
+  const measured = findPoints(results)
+  const modes = MODES.filter((name) => measured.some(({ mode }) => mode === name)).slice(0, 3)
+  const points = measured.filter(({ mode }) => modes.includes(mode))
   if (points.length === 0) return undefined
 
-  const modes = [...new Set(points.map(({ mode }) => mode))]
-  const workloads = [...new Set(results.map(({ workload }) => workload))].filter(isDataWorkload)
+  const workloads = DATA_WORKLOADS.filter((name) =>
+    points.some(({ workload }) => workload === name),
+  )
   const panelWidth = (WIDTH - 2 * MARGIN - LABEL_WIDTH) / modes.length
   const height = TOP + workloads.length * ROW_HEIGHT + 32
-  const runtime = report.runtime === 'node' ? 'Node' : 'Chromium'
-  const title = `Time to read a file in ${runtime}, as a multiple of marquetry's`
+  const title = `Time to read a file in ${RUNTIME_NAMES[report.runtime]}, as a multiple of marquetry's`
   return `${[
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH}" height="${height}" role="img">`,
     `<title>${title}</title>`,
@@ -72,7 +77,7 @@ export function drawChart(report: Report): string | undefined {
 function findPoints(results: Result[]): Point[] {
   return results.flatMap(({ mode, workload, reader, median }) => {
     const ours = findResult(results, { mode, workload, reader: 'marquetry' })?.median
-    const isShown = reader in MARKS && isDataWorkload(workload)
+    const isShown = reader in MARKS && DATA_WORKLOADS.includes(workload)
     return isShown && median && ours ? [{ mode, workload, reader, ratio: median / ours }] : []
   })
 }

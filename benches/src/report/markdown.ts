@@ -1,6 +1,10 @@
 import { READERS } from '../readers/names.js'
 import { type Cell, findResult, type Report, type SuiteReport, type Target } from '../results.js'
-import { formatFigure, formatRatio } from './numbers.js'
+import { formatFigure, formatRatio, formatTarget } from './numbers.js'
+import { writeTable } from './table.js'
+
+/** A suite with so few workloads has one table for all its modes. */
+const SHORT_TABLE_ROWS = 4
 
 export function writeMarkdown(report: Report): string {
   const versions = Object.entries(report.versions).map((entry) => entry.join(' '))
@@ -17,27 +21,35 @@ export function writeMarkdown(report: Report): string {
 
 function writeSuite(suite: SuiteReport, report: Report): string[] {
   const modes = new Set(suite.results.map(({ mode }) => mode))
+  const isShort = new Set(suite.results.map(({ workload }) => workload)).size <= SHORT_TABLE_ROWS
   const failures = suite.results.flatMap(({ mode, workload, reader, failure }) =>
     failure ? [`- ${reader}, ${mode}, ${workload}: \`${failure.replaceAll('`', "'")}\``] : [],
   )
   return [
     `## ${suite.title}`,
     suite.method,
-    ...[...modes].map((mode) => writeMode(suite, mode, report)),
+    ...(isShort ? [[...modes]] : [...modes].map((mode) => [mode])).map((group) =>
+      writeModes(suite, group, report),
+    ),
     ...(failures.length > 0 ? [failures.join('\n')] : []),
   ]
 }
 
-function writeMode(suite: SuiteReport, mode: string, report: Report): string {
-  const results = suite.results.filter((result) => result.mode === mode)
+function writeModes(suite: SuiteReport, modes: string[], report: Report): string {
+  const results = suite.results.filter(({ mode }) => modes.includes(mode))
   const readers = READERS.filter((name) => results.some(({ reader }) => reader === name))
-  const rows = report.workloads
-    .filter(({ name }) => results.some(({ workload }) => workload === name))
-    .map(({ name, rows }) => [
-      name,
-      ...readers.map((reader) => writeCell(suite, { mode, workload: name, reader }, rows)),
-    ])
-  return writeTable([`${mode}, ${suite.unit}`, ...readers], rows, (column) => column > 0)
+  const rows = modes.flatMap((mode) =>
+    report.workloads
+      .filter(({ name }) =>
+        results.some((result) => result.mode === mode && result.workload === name),
+      )
+      .map(({ name, rows }) => [
+        modes.length > 1 ? `${mode}, ${name}` : name,
+        ...readers.map((reader) => writeCell(suite, { mode, workload: name, reader }, rows)),
+      ]),
+  )
+  const corner = modes.length > 1 ? suite.unit : `${modes[0]}, ${suite.unit}`
+  return writeTable([corner, ...readers], rows, (column) => column > 0)
 }
 
 function writeCell({ results, unit }: SuiteReport, cell: Cell, rows: number): string {
@@ -52,10 +64,11 @@ function writeCell({ results, unit }: SuiteReport, cell: Cell, rows: number): st
 
 function writeTargets(targets: Target[]): string {
   const rows = targets.map((target) => {
-    const { label, ratio, range, atLeast, atMost, remark } = target
-    const goal = atLeast ? `≥ ${atLeast}x` : atMost ? `≤ ${atMost}x` : ''
+    const { label, range, atLeast, atMost, remark, unit } = target
+    const suffix = unit ? ` ${unit}` : 'x'
+    const goal = atLeast ? `≥ ${atLeast}${suffix}` : atMost ? `≤ ${atMost}${suffix}` : ''
     const bounds = range?.map(formatFigure).join(' to ') ?? ''
-    return [label, formatRatio(ratio), bounds, goal, goal && judge(target), remark ?? '']
+    return [label, formatTarget(target), bounds, goal, goal && judge(target), remark ?? '']
   })
   const header = ['Ratio', 'Measured', '95% range', 'Target', 'Verdict', 'On']
   return writeTable(header, rows, (column) => column > 0 && column < 4)
@@ -65,19 +78,4 @@ function judge({ ratio, range, atLeast = 0, atMost = Number.POSITIVE_INFINITY }:
   const meets = (value: number) => value >= atLeast && value <= atMost
   const isClear = !range || meets(range[0]) === meets(range[1])
   return `${meets(ratio) ? 'met' : 'missed'}${isClear ? '' : ', within noise'}`
-}
-
-/** Padded, so that it reads in a terminal too. */
-function writeTable(
-  header: string[],
-  rows: string[][],
-  isRight: (column: number) => boolean,
-): string {
-  const widths = header.map((_, column) =>
-    Math.max(3, ...[header, ...rows].map((row) => row[column]?.length ?? 0)),
-  )
-  const rule = widths.map((width, column) => (isRight(column) ? ':' : '').padStart(width, '-'))
-  const pad = (text: string, column: number) =>
-    text[isRight(column) ? 'padStart' : 'padEnd'](widths[column] as number)
-  return [header, rule, ...rows].map((row) => `| ${row.map(pad).join(' | ')} |`).join('\n')
 }

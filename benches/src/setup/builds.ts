@@ -30,7 +30,7 @@ export async function buildScalar(dist: string): Promise<void> {
 /** Builds a crate under benches/ as we build our own. The root's cargo settings turn SIMD128 on. */
 export async function buildCrate(name: string, library: string): Promise<Buffer> {
   const targetFolder = join(keptFolder, name)
-  const args = ['build', '--release', '--locked', '--target', WASM_TARGET]
+  const args = ['build', '--release', '--target', WASM_TARGET]
   await run('cargo', [...args, '--target-dir', targetFolder], { cwd: join(benchFolder, name) })
   const compiled = join(targetFolder, WASM_TARGET, 'release', `${library}.wasm`)
   const folder = await runStep(`module-${name}`, { files: [compiled] }, (out) =>

@@ -4,6 +4,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -30,7 +31,12 @@ export async function createStage(options: Options): Promise<string> {
   for (const [name, path] of await provideWorkloads(options.workloads, options.scale)) {
     symlinkSync(path, join(stage, `${name}.parquet`))
   }
+  const parquetWasm = packageFolder('parquet-wasm/esm/parquet_wasm_bg.wasm')
+  symlinkSync(parquetWasm, join(stage, 'parquet-wasm.wasm'))
   for (const reader of options.readers) await stageReader(stage, reader, options)
+  if (options.readers.includes('floor') || options.suites.includes('pages')) {
+    writeFileSync(join(stage, 'floor.wasm'), await buildCrate('floor', 'floor'))
+  }
   for (const runtime of options.runtimes) await bundleHost(stage, runtime, options.readers)
   return stage
 }
@@ -42,10 +48,6 @@ async function stageReader(stage: string, reader: Reader, { baseline }: Options)
   if (reader === 'baseline' && baseline) installBuild(stage, reader, baseline)
   if (reader === 'scalar') await buildScalar(installBuild(stage, reader, dist))
   if (reader === 'arrow-rs') writeFileSync(wasm, await buildCrate(reader, 'arrow_rs_peer'))
-  if (reader === 'floor') writeFileSync(wasm, await buildCrate(reader, 'floor'))
-  if (reader === 'parquet-wasm') {
-    symlinkSync(packageFolder('parquet-wasm/esm/parquet_wasm_bg.wasm'), wasm)
-  }
 }
 
 /** Returns the installed copy of dist/. */
@@ -82,6 +84,11 @@ async function bundleHost(stage: string, runtime: Runtime, readers: Reader[]): P
     tsconfigRaw: {},
     logLevel: 'error',
   })
-  // esbuild leaves a worker's script behind.
-  cpSync(join(root, 'dist/worker-thread.js'), join(stage, runtime, 'worker-thread.js'))
+  // esbuild leaves a worker's script and the modules behind, which other bundlers copy.
+  const dist = join(stage, 'node_modules/marquetry/dist')
+  for (const name of readdirSync(dist)) {
+    if (name === 'worker-thread.js' || name.endsWith('.wasm')) {
+      cpSync(join(dist, name), join(stage, runtime, name))
+    }
+  }
 }

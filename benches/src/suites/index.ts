@@ -1,11 +1,28 @@
-import { consume } from './consume.js'
+import { csv } from './csv.js'
 import { dense } from './dense.js'
 import { dictionary } from './dictionary.js'
+import { filter } from './filter.js'
+import { lists } from './lists.js'
 import { memory } from './memory.js'
 import { open } from './open.js'
+import { pages } from './pages.js'
 import { read } from './read.js'
 import { rows } from './rows.js'
+import { sort } from './sort.js'
 import type { Suite } from './suite.js'
 import { workers } from './workers.js'
 
-export const SUITES: Suite[] = [read, dictionary, dense, open, consume, rows, workers, memory]
+export const SUITES: Suite[] = [
+  read,
+  pages,
+  filter,
+  lists,
+  sort,
+  workers,
+  rows,
+  csv,
+  dictionary,
+  dense,
+  open,
+  memory,
+]

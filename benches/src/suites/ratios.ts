@@ -2,9 +2,18 @@
 import type { Reader } from '../readers/names.js'
 import { type Cell, findResult, type Result, type Target } from '../results.js'
 import { geometricMean, ratioRange } from '../statistics.js'
-import { isDataWorkload, WORKLOADS } from '../workloads.js'
+import { DATA_WORKLOADS } from '../workloads.js'
 
 type Goal = Pick<Target, 'label' | 'atLeast' | 'atMost'>
+
+export interface Goals {
+  mean?: number
+  worst?: number
+}
+
+export function ours(mode: string, workload: string): Cell {
+  return { mode, workload, reader: 'marquetry' }
+}
 
 /** The median of one cell over that of another. */
 export function compareCells(results: Result[], over: Cell, under: Cell, goal: Goal): Target[] {
@@ -19,10 +28,9 @@ export function compareWithPeer(
   results: Result[],
   peer: Reader,
   mode: string,
-  goals: { mean?: number; worst?: number } = {},
+  goals: Goals = {},
 ): Target[] {
-  const workloads = WORKLOADS.filter(isDataWorkload)
-  const speedUps = workloads.flatMap((workload) =>
+  const speedUps = DATA_WORKLOADS.flatMap((workload) =>
     compareCells(
       results,
       { mode, workload, reader: peer },
@@ -36,7 +44,7 @@ export function compareWithPeer(
     label: `Speed against ${peer}, ${mode}: geometric mean`,
     ratio: geometricMean(speedUps.map(({ ratio }) => ratio)),
     atLeast: goals.mean,
-    remark: `${speedUps.length} of ${workloads.length} workloads`,
+    remark: `${speedUps.length} of ${DATA_WORKLOADS.length} workloads`,
   }
   return [mean, worst]
 }

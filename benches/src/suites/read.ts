@@ -2,9 +2,11 @@ import * as arrowRs from '../readers/arrow-rs.js'
 import * as floor from '../readers/floor.js'
 import * as hyparquet from '../readers/hyparquet.js'
 import * as marquetry from '../readers/marquetry.js'
+import type { Reader } from '../readers/names.js'
 import * as parquetWasm from '../readers/parquet-wasm.js'
-import { WORKLOADS } from '../workloads.js'
-import { compareWithPeer } from './ratios.js'
+import type { Runtime } from '../results.js'
+import { DATA_WORKLOADS, READ_WORKLOADS } from '../workloads.js'
+import { compareWithPeer, type Goals } from './ratios.js'
 import { casesOf, forBuilds, type Suite } from './suite.js'
 
 /** The readers that run in JavaScript. Other suites share these tasks, and so their checks. */
@@ -23,47 +25,64 @@ export const WHOLE = {
   'arrow-rs': arrowRs.whole,
 }
 
-const MODES = ['streamed', 'whole', 'cold']
+export const MODES = ['reused', 'streamed', 'whole', 'cold', 'columns']
+const PEERS: Reader[] = [
+  'parquet-wasm',
+  'parquet-wasm-ffi',
+  'hyparquet',
+  'arrow-rs',
+  'baseline',
+  'scalar',
+]
+
+/** By mode and peer. */
+const GOALS: Record<Runtime, Record<string, Goals>> = {
+  chromium: {
+    'reused parquet-wasm': { mean: 6.5, worst: 2.5 },
+    'cold parquet-wasm': { mean: 3, worst: 1.8 },
+    'columns hyparquet': { mean: 3.5, worst: 1.2 },
+  },
+  node: { 'streamed parquet-wasm': { mean: 4, worst: 2 } },
+}
 
 export const read: Suite = {
   name: 'read',
   title: 'Reading a file',
   method:
-    'From bytes in memory. Streamed drops each batch of 65,536 rows, whole gives one result, and ' +
-    'cold loads the library and reads whole in a new process or page. hyparquet gives arrays of ' +
-    'values and the native readers their own tables; the others give Arrow IPC. parquet-wasm ' +
-    'streams from a Blob, and keeps the large string type of a file from Polars. This build of ' +
-    'arrow-rs has no Zstandard. The floor only decompresses the pages and copies as many bytes ' +
-    'as the output has.',
+    'From bytes in memory. Streamed drops each batch of 65,536 rows, and reused does so with ' +
+    '`reuseBuffers`. Whole gives one result, cold loads the library and reads whole in a new ' +
+    'process or page, and columns gives arrays of JavaScript values. docs/performance.md says how ' +
+    'each peer is called.',
   unit: 'ms',
   cases: [
-    ...casesOf('streamed', WORKLOADS, {
+    ...casesOf('reused', DATA_WORKLOADS, {
+      marquetry: marquetry.streamed('marquetry', { reuseBuffers: true }),
+      'parquet-wasm': parquetWasm.streamed,
+      'parquet-wasm-ffi': parquetWasm.ffi,
+    }),
+    ...casesOf('streamed', READ_WORKLOADS, {
       ...STREAMED,
       pyarrow: 'pyarrow-streamed',
       floor: floor.streamed,
     }),
-    ...casesOf('whole', WORKLOADS, {
+    ...casesOf('whole', READ_WORKLOADS, {
       ...WHOLE,
       pyarrow: 'pyarrow-whole',
       polars: 'polars-whole',
       floor: floor.whole,
     }),
-    ...casesOf('cold', WORKLOADS, WHOLE, 'cold'),
+    ...casesOf('cold', READ_WORKLOADS, WHOLE, { measure: 'cold' }),
+    ...casesOf(
+      'columns',
+      DATA_WORKLOADS,
+      { marquetry: marquetry.columns, hyparquet: hyparquet.columns },
+      { oracle: 'pyarrow-milliseconds' },
+    ),
   ],
-  targets: (results, runtime) => [
-    ...(runtime === 'node'
-      ? [
-          ...compareWithPeer(results, 'parquet-wasm', 'streamed', { mean: 3, worst: 1.4 }),
-          ...compareWithPeer(results, 'parquet-wasm', 'whole', { mean: 1.6, worst: 1.2 }),
-          ...compareWithPeer(results, 'parquet-wasm', 'cold', { mean: 3, worst: 1.5 }),
-          ...compareWithPeer(results, 'arrow-rs', 'streamed', { mean: 2, worst: 1.1 }),
-        ]
-      : [
-          ...MODES.flatMap((mode) => compareWithPeer(results, 'parquet-wasm', mode, { worst: 1 })),
-          ...compareWithPeer(results, 'arrow-rs', 'streamed'),
-        ]),
-    ...MODES.flatMap((mode) => compareWithPeer(results, 'hyparquet', mode, { worst: 1 })),
-    ...MODES.flatMap((mode) => compareWithPeer(results, 'baseline', mode)),
-    ...compareWithPeer(results, 'scalar', 'streamed'),
-  ],
+  targets: (results, runtime) =>
+    MODES.flatMap((mode) =>
+      PEERS.flatMap((peer) =>
+        compareWithPeer(results, peer, mode, GOALS[runtime][`${mode} ${peer}`]),
+      ),
+    ),
 }

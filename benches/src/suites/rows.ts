@@ -1,5 +1,6 @@
 import { load } from '../readers/marquetry.js'
-import type { Emit, Input, Task } from '../task.js'
+import { emitRows, type Rows } from '../readers/objects.js'
+import type { Input, Task } from '../task.js'
 import { FLIGHTS } from '../workloads.js'
 import { compareCells } from './ratios.js'
 import { casesOf, type Suite } from './suite.js'
@@ -8,13 +9,12 @@ const WORKLOADS = ['trips-pyarrow-snappy', 'trips-polars-zstd', FLIGHTS]
 const MODES = { objects: 'date', 'objects-exact': 'bigint' } as const
 
 type Timestamp = (typeof MODES)[keyof typeof MODES]
-type Rows = Record<string, unknown>[]
 
 /** Loads a library, and gives a function that reads the workload. */
 type RowReader = (input: Input, timestamp: Timestamp) => Promise<() => Promise<Rows>>
 
 const marquetry: RowReader = async (input, timestamp) => {
-  const [{ readRows }] = await Promise.all([import('marquetry/rows'), load('marquetry', input)])
+  const { readRows } = await import('marquetry/rows')
   return () => readRows(input.bytes, { timestamp })
 }
 
@@ -30,7 +30,10 @@ function reading(reader: RowReader, timestamp: Timestamp): Task {
   return async (input) => {
     const read = await reader(input, timestamp)
     const exact = timestamp === 'date' ? await readMicroseconds(input) : new Map()
-    return async (emit) => emitColumns(await read(), exact, emit)
+    return async (emit) => {
+      const rows = await read()
+      emitRows(rows, emit, (column) => takeColumn(rows, column, exact.get(column)))
+    }
   }
 }
 
@@ -44,23 +47,7 @@ async function readMicroseconds(input: Input): Promise<Map<string, ArrayLike<unk
   return new Map(columns.map((name) => [name, table.getChild(name).toArray()]))
 }
 
-/**
- * Only a check asks for `values`, after the clock has stopped. It compares microseconds with
- * pyarrow's, so a Date counts as the exact value only if it is that value rounded down.
- */
-function emitColumns(rows: Rows, exact: Map<string, ArrayLike<unknown>>, emit: Emit): void {
-  for (const column of Object.keys(rows[0] ?? {})) {
-    let values: unknown[] | undefined
-    emit({
-      column,
-      get values() {
-        values ??= takeColumn(rows, column, exact.get(column))
-        return values
-      },
-    })
-  }
-}
-
+/** A check compares microseconds, so a Date counts only if it is the exact value rounded down. */
 function takeColumn(rows: Rows, column: string, counts?: ArrayLike<unknown>): unknown[] {
   return rows.map(({ [column]: value }, row) => {
     if (!counts) return value

@@ -15,6 +15,8 @@ export type Tasks = Partial<Record<Reader, Task | NativeTask>>
 export interface Case extends Cell {
   measure: Measure
   task: Task | NativeTask
+  /** The independent reader whose output the task must give. */
+  oracle: NativeTask
 }
 
 /** A suite's file is also loaded where it is measured: it imports libraries only within tasks. */
@@ -27,7 +29,7 @@ export interface Suite extends Pick<SuiteReport, 'name' | 'title' | 'method' | '
   jointRounds?: number
   /** For cases that are both slow and uneven, which would otherwise get too few rounds. */
   leastRounds?: number
-  /** What the tasks must give, if it is not all that pyarrow reads. */
+  /** What the tasks must give, if it is not all that the oracle gives. */
   expect?(reference: Digest): Digest
   targets?(results: Result[], runtime: Runtime): Target[]
 }
@@ -37,12 +39,12 @@ export function casesOf(
   mode: string,
   workloads: string[],
   tasks: Tasks,
-  measure: Measure = 'warm',
+  { measure = 'warm', oracle = 'pyarrow-whole' }: Partial<Pick<Case, 'measure' | 'oracle'>> = {},
 ): Case[] {
   return workloads.flatMap((workload) =>
     READERS.flatMap((reader) => {
       const task = tasks[reader]
-      return task ? [{ mode, workload, reader, measure, task }] : []
+      return task ? [{ mode, workload, reader, measure, task, oracle }] : []
     }),
   )
 }

@@ -1,46 +1,26 @@
 import * as marquetry from '../readers/marquetry.js'
-import { findResult, type Result, type Target } from '../results.js'
 import type { Task } from '../task.js'
-import { FLIGHTS } from '../workloads.js'
-import { compareCells } from './ratios.js'
+import { FLIGHTS, ONE_GROUP_WORKLOADS } from '../workloads.js'
+import { longestPause, worstPause } from './pause.js'
+import { compareCells, ours } from './ratios.js'
+import { STREAMED } from './read.js'
 import { casesOf, type Suite } from './suite.js'
 
-const TRIPS = 'trips-polars-zstd'
-const reader = 'marquetry'
+const GOALS: Record<string, number | undefined> = {
+  ...Object.fromEntries(ONE_GROUP_WORKLOADS.map((name) => [name, 1.4])),
+  'trips-polars-zstd': 1.5,
+  [FLIGHTS]: undefined,
+}
+const WORKLOADS = Object.keys(GOALS)
 
 const onTwoWorkers: Task = async (input) => {
-  await marquetry.load(reader, input)
+  await marquetry.load('marquetry', input)
   const { openParquet } = await import('marquetry/worker')
   return async (emit) => {
     const file = await openParquet(input.bytes, { workers: 2 })
     for await (const table of file.batches()) emit({ table })
     file.close()
   }
-}
-
-/** No task of the calling thread can be longer than the gap between two ticks of a timer. */
-const longestPause: Task = async (input) => {
-  const run = await onTwoWorkers(input)
-  return async (emit) => {
-    let [last, longest] = [performance.now(), 0]
-    const tick = (): void => {
-      const now = performance.now()
-      longest = Math.max(longest, now - last)
-      last = now
-    }
-    const timer = setInterval(tick)
-    await run(emit)
-    clearInterval(timer)
-    tick()
-    return longest
-  }
-}
-
-function worstPause(results: Result[]): Target[] {
-  const samples = findResult(results, { mode: 'longest-pause', workload: FLIGHTS, reader })?.samples
-  if (!samples?.length) return []
-  const label = `Longest pause of the main thread in any round, against 50 ms, ${FLIGHTS}`
-  return [{ label, ratio: Math.max(...samples) / 50, atMost: 1 }]
 }
 
 export const workers: Suite = {
@@ -52,17 +32,17 @@ export const workers: Suite = {
   unit: 'ms',
   jointRounds: 21,
   cases: [
-    ...casesOf('one-thread', [TRIPS, FLIGHTS], { marquetry: marquetry.streamed(reader) }),
-    ...casesOf('two-workers', [TRIPS, FLIGHTS], { marquetry: onTwoWorkers }),
-    ...casesOf('longest-pause', [FLIGHTS], { marquetry: longestPause }),
+    ...casesOf('one-thread', WORKLOADS, { marquetry: STREAMED.marquetry }),
+    ...casesOf('two-workers', WORKLOADS, { marquetry: onTwoWorkers }),
+    ...casesOf('longest-pause', [FLIGHTS], { marquetry: longestPause(onTwoWorkers) }),
   ],
   targets: (results) => [
-    ...compareCells(
-      results,
-      { mode: 'one-thread', workload: TRIPS, reader },
-      { mode: 'two-workers', workload: TRIPS, reader },
-      { label: `Speed of two workers against one thread, ${TRIPS}`, atLeast: 1.5 },
+    ...WORKLOADS.flatMap((workload) =>
+      compareCells(results, ours('one-thread', workload), ours('two-workers', workload), {
+        label: `Speed of two workers against one thread, ${workload}`,
+        atLeast: GOALS[workload],
+      }),
     ),
-    ...worstPause(results),
+    ...worstPause(results, ours('longest-pause', FLIGHTS), `two workers, ${FLIGHTS}`, 50),
   ],
 }
