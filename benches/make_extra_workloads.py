@@ -48,7 +48,9 @@ WRITERS: dict[str, Writer] = {
     "fares-tenfold": partial(fares, 10),
     "pages-doubles": pages(lambda rng, rows: np.round(rng.lognormal(2, 1, rows), 2)),
     "pages-ids": pages(lambda _, rows: np.arange(rows)),
-    "pages-timestamps": pages(lambda rng, rows: 17 * 10**14 + rng.integers(0, 10**6, rows).cumsum()),
+    "pages-timestamps": pages(
+        lambda rng, rows: 17 * 10**14 + rng.integers(0, 10**6, rows).cumsum()
+    ),
     "pages-sorted-int32": pages(lambda rng, rows: np.sort(rng.integers(0, rows, rows, "int32"))),
     "pages-runs": pages(lambda rng, rows: np.sort(rng.integers(0, rows // 50, rows))),
     "pages-random": pages(lambda rng, rows: rng.random(rows)),

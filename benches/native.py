@@ -111,7 +111,7 @@ def connect() -> Any:
 
 
 def duckdb_query(sql: str, path: str) -> Iterable[Any]:
-    yield connect().execute(sql.replace("$file", f"read_parquet('{path}')")).to_arrow_table()
+    yield connect().sql(sql.replace("$file", f"read_parquet('{path}')")).to_arrow_table()
 
 
 def duckdb_csv(path: str) -> None:

@@ -1,7 +1,6 @@
 // The wasm modules that only the benchmark needs. None of them goes near dist/.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { generateEmbedded } from '../../../scripts/build/embedded.js'
 import { generateGlue } from '../../../scripts/build/glue.js'
 import { buildModule } from '../../../scripts/build/module.js'
 import { runStep } from '../../../scripts/build/step.js'
@@ -16,14 +15,11 @@ import { benchFolder, keptFolder } from './folders.js'
 /** Puts the full module, built without SIMD128, over that in a copy of dist/. */
 export async function buildScalar(dist: string): Promise<void> {
   const full = variants.find(({ name }) => name === 'full')
-  if (!full) throw new Failure('Expected a build variant named full.')
+  if (!full?.glue) throw new Failure('Expected a build variant named full.')
   const rustflags = [...full.rustflags, '-Ctarget-feature=-simd128']
-  const built = await buildModule({ ...full, name: 'scalar', rustflags })
+  const built = await buildModule({ ...full, name: 'scalar', folder: 'scalar', rustflags })
   replaceFile(join(dist, full.wasm), built.wasm)
-  const scripts = await bundleScripts({
-    [full.glue]: generateGlue(built).script,
-    [full.embedded]: generateEmbedded(built.wasm).script,
-  })
+  const scripts = await bundleScripts({ [full.glue]: generateGlue(built).script })
   for (const [name, text] of scripts) replaceFile(join(dist, name), text)
 }
 
