@@ -16,8 +16,9 @@ export default async function bench(args) {
   await setUpPython()
   await installDependencies(folder)
   const isScript = first === 'kernels' || first === 'docs'
-  const script = isScript ? [first, '--', ...rest] : ['bench', '--', ...given]
-  await run('npm', ['run', ...script], { cwd: folder })
+  // Not through `npm run`, which would forget the caller's folder.
+  const script = isScript ? [`src/${first}.ts`, ...rest] : ['src/main.ts', ...given]
+  await run(process.execPath, ['--import', 'tsx', ...script], { cwd: folder })
 }
 
 /** For the modules that only the benchmark builds. */
