@@ -11,13 +11,19 @@ const files = await writeFiles('printing')
 const { orders, 'no-rows': noRows } = await writeFiles('basics')
 const lines = (text) => text.split('\n').slice(0, -1)
 
-for (const name of ['values', 'random']) {
+for (const name of ['values', 'random', 'short-cuts']) {
   test(`CSV and JSON Lines lose nothing of "${name}"`, async () => {
     const outputs = ['out.csv', 'out.jsonl'].map((file) => join(makeFolder(), file))
     for (const output of outputs) assert.equal(await marquetry('convert', files[name], output), '')
     await python('compare.py', files[name], ...outputs)
   })
 }
+
+test('CSV has the same text as JSON Lines', async () => {
+  const json = await marquetry('cat', files['short-cuts'])
+  const text = await marquetry('cat', files['short-cuts'], '--format=csv')
+  assert.deepEqual(lines(text).slice(1), lines(json.replace(/"\w+":|["{}]/g, '')))
+})
 
 test('the comparison sees a rounded integer, and a null in place of the empty string', async () => {
   const cases = [
@@ -71,8 +77,16 @@ test('CSV guards formulas in text and headers, unless told not to', async () => 
     ...[...formulas.map((text) => guard + text), ...harmless].map((text) => `${text},-1`),
   ]
   const command = ['cat', files.formulas, '--format', 'csv']
-  assert.deepEqual(lines(await marquetry(...command)), expect("'"))
+  const { stdout, stderr, code } = await attempt(...command)
+  assert.deepEqual([code, lines(stdout)], [0, expect("'")])
+  assert.match(stderr, /^marquetry: .* 8 values and 1 column name .*--no-formula-guard.*\n$/)
   assert.deepEqual(lines(await marquetry(...command, '--no-formula-guard')), expect(''))
+})
+
+test('the guard looks past any space, and counts each row of a repeated value', async () => {
+  const { stdout, stderr } = await attempt('cat', files.spaced, '--format=csv')
+  assert.equal(lines(stdout).filter((line) => line.startsWith("'")).length, 24)
+  assert.match(stderr, / 24 values that/)
 })
 
 test('convert writes an Arrow stream from a URL, to a file or a pipe', async (context) => {

@@ -9,7 +9,7 @@ import { pathToFileURL } from 'node:url'
 import { hostDuring } from '../remote/host.js'
 import { writeFiles } from '../support/files.js'
 import { packageFolder } from '../support/package.js'
-import { attempt, bin, finish, makeFolder, marquetry, shell } from './bin.js'
+import { attempt, bin, finish, makeFolder, marquetry, onTerminal, shell } from './bin.js'
 
 const { damaged, values } = await writeFiles('printing')
 const { known, large, 'long-strings': longStrings } = await writeFiles('basics')
@@ -45,7 +45,17 @@ test('wrong usage exits with 2, and a failure with 1', async (context) => {
     [2, /schema does not take --limit/, 'schema', known, '-n', '1'],
     [2, /csv or jsonl, not "arrow"/, 'cat', known, '--format', 'arrow'],
     [2, /Cannot tell a format/, 'convert', known, join(folder, 'out.arrow')],
-    [2, /standard input/, 'cat', '-'],
+    [2, /--vertical or --format/, 'cat', known, '--vertical', '--format=csv'],
+    [2, /tail does not take --offset/, 'tail', known, '--offset=1'],
+    [2, /--where cannot read "n"/, 'count', known, '--where', 'n'],
+    [2, /value "> 1"/, 'count', known, '--where', 'n => 1'],
+    [2, /repeat --where/, 'count', known, '--where', 's = a and n = 1'],
+    [2, /"is null"/, 'count', known, '--where', 's = null'],
+    [2, /in quotes/, 'count', known, '--where', "s in ('a, b)"],
+    [2, /Unknown column "nn"/, 'count', known, '--where', 'nn = 1'],
+    [2, /"one"/, 'count', known, '--where', 'n = one'],
+    [2, /2024-01-31/, 'count', values, '--where', 'date > 2024'],
+    [2, /exactly/, 'count', values, '--filter', '{"ms": 0.5}'],
     [2, /Unknown column "nn".*"n"/, 'cat', known, '--format', 'csv', '-c', 'nn'],
     [2, /not JSON/, 'cat', known, '--filter', '{n: 1}'],
     [2, /Unknown operator/, 'head', known, '--filter', '{"n": {"$gr": 1}}'],
@@ -64,6 +74,20 @@ test('wrong usage exits with 2, and a failure with 1', async (context) => {
     assert.match(stderr, /^marquetry: .*\n(See marquetry --help\.\n)?$/)
   }
   assert.deepEqual(fs.readdirSync(folder), [])
+})
+
+test('FILE may be standard input or a pipe, but no terminal', async () => {
+  const expected = await marquetry('cat', known)
+  for (const script of ['"$0" cat - < "$1"', 'cat "$1" | "$0" cat -', '"$0" cat <(cat "$1")']) {
+    const { stdout, stderr, code } = await shell(script, known)
+    assert.deepEqual([stdout, stderr, code], [expected, '', 0])
+  }
+  const empty = await shell('true | "$0" cat -')
+  assert.equal(empty.code, 1)
+  assert.match(empty.stderr, /empty/)
+  const { code, screen } = await onTerminal(80, 'cat', '-')
+  assert.equal(code, 2)
+  assert.match(screen, /standard input is a terminal/)
 })
 
 test('a closed pipe ends it quietly', async () => {
@@ -147,7 +171,10 @@ test('the input is never the output, under any name', async () => {
   fs.copyFileSync(known, input)
   fs.symlinkSync(input, soft)
   fs.linkSync(input, hard)
-  const results = [await shell('"$0" cat "$1" >> "$1"', input)]
+  const results = [
+    await shell('"$0" cat "$1" >> "$1"', input),
+    await shell('"$0" convert - "$1" --format csv < "$1"', input),
+  ]
   for (const pair of [
     [input, input],
     [input, soft],

@@ -76,6 +76,32 @@ def write_random():
     write("random", pa.table(columns), row_group_size=2000)
 
 
+def write_short_cuts():
+    """Values on both sides of every limit of CSV's short cuts, and random ones between."""
+
+    def around(points, spread):
+        near = [point + step for point in points for step in (-1, 0, 1)]
+        return np.concatenate([near, rng.integers(-spread, spread, 1000 - len(near))])
+
+    powers = [sign * 10**power for power in range(10) for sign in (1, -1)]
+    days = [0, -719_162, 2_932_897]
+    columns = {
+        "int32": around([*powers, 2**31 - 2, -(2**31) + 1], 2**31).astype("int32"),
+        "uint32": around([*powers, 2**31], 2**31).astype("uint32"),
+        "int64": around([*powers, 2**31, -(2**31), 2**32, -(2**32)], 2**32),
+        "uint64": around([*powers, 2**31, 2**32], 2**32).astype("uint64"),
+        "price": around([*powers, 2**31, 2**32], 10**5) / 100,
+        "day": pa.array(around(days, 10**6).astype("int32"), pa.date32()),
+        "ms": pa.array(around([day * 86_400_000 for day in days], 10**14), pa.timestamp("ms")),
+        "us": pa.array(
+            around([*powers, *(day * 86_400 * 10**6 for day in days)], 10**17),
+            pa.timestamp("us", "UTC"),
+        ),
+        "ns": pa.array(around([*powers, 17 * 10**17, -17 * 10**17], 2**63 - 1), pa.timestamp("ns")),
+    }
+    write("short-cuts", pa.table(columns))
+
+
 def write_names():
     twins = pa.StructArray.from_arrays([pa.array([5]), pa.array([6])], ["x", "x"])
     names = ["a", "a", "a_1", "b,c", "s"]
@@ -98,10 +124,32 @@ def write_text():
         "a=1",
     ]
     write("formulas", pa.table({"=head": formulas, "n": [-1] * len(formulas)}))
+    spaced = [f"{space}=1" for space in "\v\f\xa0\u1680\u2003\u205f\u3000\ufeff"] * 3
+    write("spaced", pa.table({"s": spaced}), row_group_size=20)
     table = pa.table({CONTROLS: [CONTROLS], "nested": [{CONTROLS: [CONTROLS]}]})
     write("controls", table.replace_schema_metadata({CONTROLS: CONTROLS}))
     words = ["plain", "漢字かな", "e\u0301e\u0301", "😀", "한글", "\uff21\uff22", "漢" * 100]
     write("wide", pa.table({"word": words, "n": [10**i for i in range(len(words))]}))
+
+
+def write_queries():
+    columns = {
+        "id": [0, 1, 2, 3],
+        "zip code": ["007", "7", "it's", "a, b"],
+        'a"<b': [1, 2, 3, None],
+        "ids": pa.array([[2**53 + 1], [2**53], [], None], pa.list_(pa.int64())),
+        "items": [[{"n": 2**53}], [{"n": 2**53 + 1}], [], None],
+        "stock": pa.array([[], [], [("k", 2**53 + 1)], None], pa.map_(pa.string(), pa.int64())),
+    }
+    write("queries", pa.table(columns))
+    # UTF-16 orders these two strings the other way round, and text orders the decimals so.
+    bounds = {
+        "s": ["\uff21", "😀", None],
+        "d": [Decimal("9.50"), Decimal("10.00"), Decimal("-1.00")],
+        "at": pa.array([1500, 2500, None], pa.timestamp("us")),
+        "bare": [1, 2, 3],
+    }
+    write("bounds", pa.table(bounds), row_group_size=1, write_statistics=["s", "d", "at"])
 
 
 def write_damaged():
@@ -123,7 +171,9 @@ def write_variant():
 
 write_values()
 write_random()
+write_short_cuts()
 write_names()
 write_text()
+write_queries()
 write_damaged()
 write_variant()

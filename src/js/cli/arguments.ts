@@ -5,12 +5,15 @@ import { hintNearest } from '../base/hint.js'
 import type { OpenOptions } from '../base/types.js'
 import { UsageError } from './failure.js'
 
-export type Format = 'arrow' | 'csv' | 'jsonl' | 'table'
+export type Format = 'arrow' | 'csv' | 'jsonl' | 'table' | 'vertical'
 
 /** The options that choose rows and columns, as far as they can be read without the file. */
 export interface Selection {
   columns: string[] | undefined
   filter: string | undefined
+  where: string[]
+  orderBy: string[] | undefined
+  rowNumber: string | undefined
   offset: number | undefined
   limit: number | undefined
   replacesInvalidUtf8: boolean
@@ -18,6 +21,7 @@ export interface Selection {
 
 export interface Request {
   command: keyof typeof COMMANDS
+  /** A path, a URL, or `-` for standard input. */
   source: string
   open: OpenOptions
   /** A path, or `-` for standard output. */
@@ -26,17 +30,23 @@ export interface Request {
   format: Format
   guardsFormulas: boolean
   isJson: boolean
+  isTypeScript: boolean
 }
 
 const OPTIONS = {
   columns: { type: 'string', short: 'c', multiple: true },
   filter: { type: 'string', multiple: true },
+  where: { type: 'string', short: 'w', multiple: true },
+  'order-by': { type: 'string', multiple: true },
+  'row-number': { type: 'string' },
   offset: { type: 'string' },
   limit: { type: 'string', short: 'n' },
   'replace-invalid-utf8': { type: 'boolean' },
   format: { type: 'string' },
   'no-formula-guard': { type: 'boolean' },
+  vertical: { type: 'boolean' },
   json: { type: 'boolean' },
+  ts: { type: 'boolean' },
   timeout: { type: 'string' },
   'no-check-version': { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
@@ -44,14 +54,18 @@ const OPTIONS = {
 } as const
 
 const OPENING = ['timeout', 'no-check-version']
-const SELECTING = ['columns', 'filter', 'offset', 'limit', 'replace-invalid-utf8']
-const WRITING = [...SELECTING, 'format', 'no-formula-guard']
+const FILTERING = ['filter', 'where']
+const SELECTING = [...FILTERING, 'columns', 'order-by', 'row-number', 'limit']
+const WRITING = [...SELECTING, 'replace-invalid-utf8', 'format', 'no-formula-guard']
 const COMMANDS = {
-  schema: { operands: ['FILE'], options: ['json'] },
+  schema: { operands: ['FILE'], options: ['json', 'ts'] },
   meta: { operands: ['FILE'], options: ['json'] },
-  head: { operands: ['FILE'], options: SELECTING },
-  cat: { operands: ['FILE'], options: WRITING },
-  convert: { operands: ['FILE', 'OUTPUT'], options: WRITING },
+  count: { operands: ['FILE'], options: FILTERING },
+  head: { operands: ['FILE'], options: [...WRITING, 'offset', 'vertical'] },
+  tail: { operands: ['FILE'], options: [...WRITING, 'vertical'] },
+  cat: { operands: ['FILE'], options: [...WRITING, 'offset', 'vertical'] },
+  convert: { operands: ['FILE', 'OUTPUT'], options: [...WRITING, 'offset'] },
+  explain: { operands: ['FILE'], options: [...SELECTING, 'offset', 'json'] },
 }
 
 /** Not .arrow or .feather, whose readers expect the IPC file format and not a stream. */
@@ -61,7 +75,7 @@ const FORMAT_BY_EXTENSION = new Map<string, Format>([
   ['.jsonl', 'jsonl'],
   ['.ndjson', 'jsonl'],
 ])
-const HEAD_ROWS = 10
+const DEFAULT_LIMITS: Record<string, number> = { head: 10, tail: 10 }
 
 export function parseArguments(args: string[]): Request | 'help' | 'version' {
   const { values, positionals } = tokenize(args)
@@ -70,8 +84,9 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
   if (values.version) return 'version'
   const command = checkCommand(name, operands, Object.keys(values))
   const [source = '', output = '-'] = operands
-  if (source === '-')
-    throw new UsageError('Parquet is read from the end, so FILE cannot be standard input.')
+  if (values.vertical && values.format)
+    throw new UsageError('Give --vertical or --format, not both.')
+  if (values.ts && values.json) throw new UsageError('Give --ts or --json, not both.')
   if (values.filter && values.filter.length > 1)
     throw new UsageError('Give --filter once. Several keys in one filter mean AND.')
   return {
@@ -85,13 +100,17 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
     selection: {
       columns: values.columns,
       filter: values.filter?.[0],
+      where: values.where ?? [],
+      orderBy: values['order-by'],
+      rowNumber: values['row-number'],
       offset: parseCount('--offset', values.offset),
-      limit: parseCount('--limit', values.limit) ?? (command === 'head' ? HEAD_ROWS : undefined),
+      limit: parseCount('--limit', values.limit) ?? DEFAULT_LIMITS[command],
       replacesInvalidUtf8: values['replace-invalid-utf8'] ?? false,
     },
-    format: chooseFormat(command, values.format, output),
+    format: values.vertical ? 'vertical' : chooseFormat(command, values.format, output),
     guardsFormulas: !values['no-formula-guard'],
     isJson: values.json ?? false,
+    isTypeScript: values.ts ?? false,
   }
 }
 

@@ -2,17 +2,14 @@
 // numbers stay text until their column's type is known.
 
 import { describeCause } from '../base/describe.js'
-import type { DataType, Filter, Literal, SchemaField } from '../base/types.js'
+import type { Filter, SchemaField } from '../base/types.js'
 import { findAmong } from '../file/footer/columns.js'
-import { parseBytes, parseDecimal } from '../values/parse.js'
-import { formatType } from '../values/types.js'
 import { UsageError } from './failure.js'
+import { readNumber, readString } from './literals.js'
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.e+-]*/gi
 /** Well past what the library accepts, and well short of the stack's end. */
 const MAX_DEPTH = 500
-/** Below this, a double holds every half. */
-const EXACT_HALVES = 2n ** 52n
 
 export function parseFilter(json: string, schema: SchemaField[]): Filter {
   try {
@@ -27,16 +24,15 @@ export function parseFilter(json: string, schema: SchemaField[]): Filter {
     token.startsWith('"') ? `"s${token.slice(1)}` : `"n${token}"`,
   )
 
-  const unmark = (node: unknown, type: DataType | undefined, depth: number): unknown => {
+  const unmark = (node: unknown, field: SchemaField | undefined, depth: number): unknown => {
     if (depth > MAX_DEPTH) throw new UsageError('--filter nests too deep. Flatten it.')
     if (typeof node === 'string')
-      return (node.startsWith('n') ? readNumber : readString)(node.slice(1), type)
+      return (node.startsWith('n') ? readNumber : readString)(node.slice(1), field?.dataType)
     if (typeof node !== 'object' || node === null) return node
-    if (Array.isArray(node)) return node.map((item) => unmark(item, type, depth + 1))
+    if (Array.isArray(node)) return node.map((item) => unmark(item, field, depth + 1))
     const entries = Object.entries(node).map(([markedKey, value]) => {
       const key = markedKey.slice(1)
-      const subject = type ?? findAmong(schema, key)[0]?.dataType
-      return [key, unmark(value, subject, depth + 1)]
+      return [key, unmark(value, findSubject(key, field, schema), depth + 1)]
     })
     return Object.fromEntries(entries)
   }
@@ -44,24 +40,16 @@ export function parseFilter(json: string, schema: SchemaField[]): Filter {
   return unmark(JSON.parse(marked), undefined, 0) as Filter
 }
 
-function readNumber(text: string, type: DataType | undefined): Literal {
-  if (type?.kind === 'decimal') return text
-  const fraction = type && (type.kind === 'int' || 'unit' in type) && parseDecimal(text)
-  if (!fraction) return Number(text)
-  const [numerator, denominator] = fraction
-  const whole = numerator / denominator
-  if (numerator % denominator === 0n) return whole
-  // Among integers, any fraction compares as a half does.
-  if (-EXACT_HALVES < whole && whole < EXACT_HALVES)
-    return Number(whole) + (numerator < 0n ? -0.5 : 0.5)
-  throw new UsageError(
-    `--filter cannot compare ${text} exactly with ${formatType(type)}. Give a whole number.`,
-  )
-}
-
-/** What JSON cannot spell is taken as `cat` prints it. */
-function readString(text: string, type: DataType | undefined): Literal {
-  if (type?.kind === 'float' && /^(NaN|-?Infinity)$/.test(text)) return Number(text)
-  const isBinary = type?.kind === 'binary' || type?.kind === 'fixedSizeBinary'
-  return (isBinary && parseBytes(text)) || text
+/** The field whose type the literals under `key` have, where those beside it have that of `field`. */
+function findSubject(
+  key: string,
+  field: SchemaField | undefined,
+  schema: SchemaField[],
+): SchemaField | undefined {
+  if (!field) return findAmong(schema, key)[0]
+  if (key === '$any') return field.children[0]
+  if (key === '$regex' || key === '$options') return undefined
+  // A map's entries have these two, whatever the file calls them.
+  const inEntry = field.children[['key', 'value'].indexOf(key)]
+  return findAmong(field.children, key)[0] ?? inEntry ?? field
 }

@@ -1,30 +1,43 @@
 export const HELP = `Usage: marquetry COMMAND FILE [OPTIONS]
 
-Reads a Parquet file. FILE is a path or a URL.
+Reads a Parquet file. FILE is a path, a URL, or - for standard input.
 
 Commands:
   schema FILE              List the columns and their types
-  meta FILE                Describe the row groups, sizes and metadata
+  meta FILE                Describe the sizes, bounds, row groups and metadata
+  count FILE               Print the number of rows
   head FILE                Show the first 10 rows as a table
+  tail FILE                Show the last 10 rows as a table
   cat FILE                 Print the rows as JSON Lines or CSV
   convert FILE OUTPUT      Write the rows to a .arrows, .csv or .jsonl file,
                            or with - to standard output
+  explain FILE             Show what a read would fetch and what it would skip
 
-Options of head, cat and convert:
-  -c, --columns A,B.C      Only these columns, in this order
-      --filter JSON        Only the rows that match, as in '{"a": {"$gt": 5}}'
+Filters, for all but schema and meta:
+  -w, --where CONDITION    Only the rows that match, as in 'fare >= 50'
+                           = != < <= > >=, [not] in (A, B), contains,
+                           is [not] null. Repeat it for AND
+      --filter JSON        The same as JSON, as in '{"a": {"$gt": 5}}'
                            $eq $ne $lt $lte $gt $gte $in $nin $and $or $nor $not
-      --offset N           Skip N rows, counted after the filter
-  -n, --limit N            Stop after N rows
+                           $startsWith $contains $regex $options $any
+
+Options of head, tail, cat, convert and explain:
+  -c, --columns A,B.C      Only these columns, in this order
+      --order-by KEYS      Sort, as in 'fare desc nulls first, zone'
+      --row-number NAME    Add a column with each row's position in the file
+      --offset N           Skip N rows, counted after the filter (not for tail)
+  -n, --limit N            Give at most N rows
+
+Options of head, tail, cat and convert:
+      --format FORMAT      jsonl or csv; for convert also arrow, an IPC stream
+      --vertical           Show a line for each value (not for convert)
+      --no-formula-guard   In CSV, put no ' before text that looks like a formula
       --replace-invalid-utf8
                            Write U+FFFD for bytes of strings that are not UTF-8
 
-Options of cat and convert:
-      --format FORMAT      jsonl or csv; for convert also arrow, an IPC stream
-      --no-formula-guard   In CSV, put no ' before text that looks like a formula
-
-Options of schema and meta:
+Options of schema, meta and explain:
       --json               Print all of it as JSON
+      --ts                 For schema, print the TypeScript type of a row
 
 Options for a URL:
       --timeout MS         Retry a request after so long without a byte (60000)

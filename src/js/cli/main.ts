@@ -17,7 +17,10 @@ export async function main(args: string[]): Promise<number> {
     const request = parseArguments(args)
     if (request === 'help') await openStandardOutput().write(HELP)
     else if (request === 'version') await openStandardOutput().write(`${readVersion()}\n`)
-    else await run(request)
+    else {
+      const warning = await run(request)
+      if (warning) complain(warning)
+    }
     return EXIT.success
   } catch (error) {
     return error instanceof ClosedPipe ? EXIT.success : report(error)

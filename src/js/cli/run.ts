@@ -1,18 +1,26 @@
 import type { ParquetFile, ReadOptions } from '../base/types.js'
 import { openParquet } from '../entries/index.js'
 import type { Request } from './arguments.js'
+import { explainRead } from './commands/explain.js'
 import { describeFile } from './commands/meta.js'
+import { describeRowType } from './commands/row-type.js'
 import { formatRows } from './commands/rows.js'
 import { describeSchema } from './commands/schema.js'
+import { selectTail } from './commands/tail.js'
 import { UsageError } from './failure.js'
+import { FormulaGuard } from './formats/formula-guard.js'
+import { openSource } from './input.js'
 import type { Chunk } from './output/destination.js'
 import { openDestination } from './output/open.js'
 import { toReadOptions } from './selection.js'
 import { escapeControlsInLines } from './terminal/escape.js'
 import { ProgressLine } from './terminal/progress.js'
 
-/** Carries a command's output to its destination, and leaves nothing behind if it fails. */
-export async function run(request: Request): Promise<void> {
+/**
+ * Carries a command's output to its destination, and leaves nothing behind if it fails. Returns any
+ * warning.
+ */
+export async function run(request: Request): Promise<string | undefined> {
   const destination = openDestination(request.output, request.source)
   const progress = new ProgressLine()
   const stop = new AbortController()
@@ -21,18 +29,19 @@ export async function run(request: Request): Promise<void> {
     if (room !== undefined && request.format === 'arrow')
       throw new UsageError('Arrow is binary, and the output is a terminal. Redirect or pipe it.')
 
-    const { signal } = stop
-    const file = await openParquet(request.source, { ...request.open, signal })
-    const reading = { signal, onProgress: progress.update }
-    for await (const chunk of produce(request, file, reading, room)) {
+    const reading = { signal: stop.signal, onProgress: progress.update }
+    const file = await openParquet(openSource(request.source), { ...request.open, ...reading })
+    const guard = request.guardsFormulas ? new FormulaGuard() : undefined
+    for await (const chunk of await produce(request, file, reading, guard, room)) {
       if (room === undefined) {
         await destination.write(chunk)
       } else {
         progress.end()
-        await destination.write(escapeControlsInLines(chunk as string))
+        await destination.write(escapeControlsInLines(Buffer.from(chunk).toString()))
       }
     }
     await destination.commit()
+    return guard?.describe()
   } finally {
     stop.abort()
     progress.end()
@@ -40,14 +49,20 @@ export async function run(request: Request): Promise<void> {
   }
 }
 
-function produce(
+async function produce(
   request: Request,
   file: ParquetFile,
   reading: ReadOptions,
+  guard: FormulaGuard | undefined,
   room: number | undefined,
-): Iterable<Chunk> | AsyncIterable<Chunk> {
-  if (request.command === 'schema') return describeSchema(file.schema, request.isJson, room)
-  if (request.command === 'meta') return describeFile(file, request.isJson, room)
+): Promise<Iterable<Chunk> | AsyncIterable<Chunk>> {
+  const { command, isJson, format } = request
+  if (request.isTypeScript) return [await describeRowType(file)]
+  if (command === 'schema') return describeSchema(file.schema, isJson, room)
+  if (command === 'meta') return describeFile(file, isJson, room)
   const options = { ...reading, ...toReadOptions(request.selection, file.schema) }
-  return formatRows(file, options, request, room)
+  if (command === 'count') return [`${await file.count({ ...reading, filter: options.filter })}\n`]
+  if (command === 'explain') return [await explainRead(file, options, isJson, room)]
+  const chosen = command === 'tail' ? await selectTail(file, options) : options
+  return formatRows(file, chosen, format, guard, room)
 }

@@ -1,14 +1,19 @@
 import type { ReadOptions, SchemaField } from '../base/types.js'
 import type { Selection } from './arguments.js'
+import { parseOrderBy, parseWhere } from './clauses.js'
 import { parseFilter } from './filter.js'
 
 export function toReadOptions(selection: Selection, schema: SchemaField[]): ReadOptions {
-  const { columns, filter, offset, limit } = selection
+  const { columns, filter, where, orderBy, rowNumber, offset, limit } = selection
+  const filters = where.map((text) => parseWhere(text, schema))
+  if (filter !== undefined) filters.unshift(parseFilter(filter, schema))
   const isName = (text: string): boolean => schema.some(({ name }) => name === text)
   return {
     // A name may itself hold a comma.
     columns: columns?.flatMap((list) => (isName(list) ? list : list.split(','))),
-    filter: filter === undefined ? undefined : parseFilter(filter, schema),
+    filter: filters.length > 1 ? { $and: filters } : filters[0],
+    ...(orderBy && { orderBy: orderBy.flatMap((text) => parseOrderBy(text, schema)) }),
+    ...(rowNumber !== undefined && { rowNumber }),
     offset,
     limit,
     invalidUtf8: selection.replacesInvalidUtf8 ? 'replace' : 'error',

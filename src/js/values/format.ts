@@ -9,13 +9,15 @@ const HUNDREDTHS = /* @__PURE__ */ Array.from({ length: 100 }, (_, count) =>
   String(count / 100).slice(1),
 )
 
+/** Prices and the like spare the engine its slow search for the shortest digits. Others give -1. */
+export function countHundredths(value: number): number {
+  const hundredths = (value * 100 + 0.5) | 0
+  return value < 1e7 && 1 / value > 0 && hundredths / 100 === value ? hundredths : -1
+}
+
 export function formatDouble(value: number): string {
-  // Prices and the like spare the engine its slow search for the shortest digits.
-  if (value > 0 && value < 1e7) {
-    const hundredths = Math.round(value * 100) | 0
-    if (hundredths / 100 === value)
-      return `${(hundredths / 100) | 0}${HUNDREDTHS[hundredths % 100]}`
-  }
+  const hundredths = countHundredths(value)
+  if (hundredths >= 0) return `${(hundredths / 100) | 0}${HUNDREDTHS[hundredths % 100]}`
   // "-0" would be read back as the integer 0.
   return value === 0 && 1 / value < 0 ? '-0.0' : String(value)
 }

@@ -2,8 +2,9 @@ import type { ParquetFile } from '../../base/types.js'
 import { toJson } from '../../values/format-json.js'
 import { formatCount, formatSize } from '../terminal/amounts.js'
 import { escapeControls } from '../terminal/escape.js'
-import { formatTable, type Heading, TableLayout } from '../terminal/table.js'
+import { formatPairs, formatTable, type Heading } from '../terminal/table.js'
 import { shorten } from '../terminal/width.js'
+import { startStatistics } from './statistics.js'
 
 interface Sizes {
   compressedSize: number
@@ -52,13 +53,13 @@ function summarize({ numRows, schema, metadata }: ParquetFile, room: number | un
     ['size', byteLength === undefined ? 'unknown' : formatSize(byteLength)],
     ['created by', createdBy ?? 'unknown'],
   ]
-  const layout = new TableLayout([text(''), text('')], rows, room)
-  return rows.map((row) => layout.line(row)).join('')
+  return formatPairs(rows, room)
 }
 
 function listColumns(file: ParquetFile, room: number | undefined): string {
   const columns: ColumnTotals[] = []
-  for (const group of file.metadata.rowGroups.keys()) {
+  const statistics = startStatistics(file.schema)
+  for (const [group, { numRows }] of file.metadata.rowGroups.entries()) {
     for (const [index, chunk] of file.columnChunks(group).entries()) {
       columns[index] ??= {
         path: chunk.path.join('.'),
@@ -68,6 +69,7 @@ function listColumns(file: ParquetFile, room: number | undefined): string {
         uncompressedSize: 0,
       }
       const totals = columns[index]
+      statistics[index]?.add(chunk, numRows)
       totals.codecs.add(chunk.codec)
       for (const encoding of chunk.encodings) totals.encodings.add(encoding)
       totals.compressedSize += chunk.compressedSize
@@ -80,7 +82,18 @@ function listColumns(file: ParquetFile, room: number | undefined): string {
     [...totals.codecs].join(' '),
     [...totals.encodings].join(' '),
   ])
-  return section([text('column'), ...SIZE_HEADINGS, text('codec'), text('encodings')], rows, room)
+  const bounds = columns.map(({ path }, index) => [
+    path,
+    ...(statistics[index]?.cells() ?? []).map((cell) =>
+      shorten(escapeControls(cell), WIDEST_VALUE),
+    ),
+  ])
+  const tables = [
+    section([text('column'), ...SIZE_HEADINGS, text('codec'), text('encodings')], rows, room),
+    // A writer may cut or widen a bound, so it need not be a value of the column.
+    section([text('column'), numeric('nulls'), text('min >='), text('max <=')], bounds, room),
+  ]
+  return tables.filter(Boolean).join('\n')
 }
 
 function listRowGroups({ metadata }: ParquetFile, room: number | undefined): string {

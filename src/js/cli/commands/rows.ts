@@ -1,13 +1,15 @@
-// head, cat and convert.
+// head, tail, cat and convert.
 
 import type { ParquetFile, ReadOptions } from '../../base/types.js'
 import { type ColumnBatch, scanColumns } from '../../rows/scan.js'
 import { TEXT_FORMS } from '../../values/format-cell.js'
-import type { Request } from '../arguments.js'
+import type { Format } from '../arguments.js'
 import { csv } from '../formats/csv.js'
+import type { FormulaGuard } from '../formats/formula-guard.js'
 import { jsonLines } from '../formats/jsonl.js'
 import type { LineFormat } from '../formats/lines.js'
 import { table } from '../formats/table.js'
+import { vertical } from '../formats/vertical.js'
 import type { Chunk } from '../output/destination.js'
 
 /** What a pipe holds. */
@@ -22,18 +24,21 @@ const SAMPLE = { rows: 100, batches: 16 }
 export async function* formatRows(
   file: ParquetFile,
   options: ReadOptions,
-  request: Request,
+  format: Format,
+  guard: FormulaGuard | undefined,
   room: number | undefined,
 ): AsyncGenerator<Chunk> {
-  if (request.format === 'arrow') return yield* file.stream(options)
+  if (format === 'arrow') return yield* file.stream(options)
 
-  const batches = scanColumns(file, { ...options, batchSize: BATCH_ROWS }, TEXT_FORMS)
+  const batchSize = format === 'csv' ? undefined : BATCH_ROWS
+  const batches = scanColumns(file, { ...options, batchSize }, TEXT_FORMS)
   const first = (await batches.next()).value as ColumnBatch
   const columns = first.fields
+  if (format === 'csv')
+    return yield* csv(columns, prepend(first, batches), guard, room !== undefined)
   const groups = groupRows(prepend(first, batches))
-  if (request.format === 'jsonl') return yield* writeLines(jsonLines(columns), [], groups)
-  if (request.format === 'csv')
-    return yield* writeLines(csv(columns, request.guardsFormulas, room !== undefined), [], groups)
+  if (format === 'jsonl') return yield* writeLines(jsonLines(columns), [], groups)
+  if (format === 'vertical') return yield* writeLines(vertical(columns), [], groups)
   const sample = await takeSample(groups)
   return yield* writeLines(table(columns, sample, room), sample, groups)
 }

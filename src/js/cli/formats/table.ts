@@ -11,12 +11,7 @@ export function table(
   sample: unknown[][],
   room: number | undefined,
 ): LineFormat {
-  const writers = columns.map(cellWriter)
-  const toCells = (row: unknown[]): string[] =>
-    row.map((value, at) => {
-      if (value === null) return 'null'
-      return value === '' || value === 'null' ? `"${value}"` : (writers[at] as Writer)(value)
-    })
+  const toCells = cellsWriter(columns)
   const headings = columns.map((column) => ({
     name: column.name,
     isNumeric: isNumericType(column.storedType),
@@ -27,4 +22,13 @@ export function table(
     line: (row) => layout.line(toCells(row)),
     footer: layout.footer(),
   }
+}
+
+export function cellsWriter(columns: OutputField[]): (row: unknown[]) => string[] {
+  const writers = columns.map(cellWriter)
+  return (row) =>
+    row.map((value, at) => {
+      if (value === null) return 'null'
+      return value === '' || value === 'null' ? `"${value}"` : (writers[at] as Writer)(value)
+    })
 }

@@ -1,5 +1,6 @@
 import { fstatSync, statSync } from 'node:fs'
 import { UsageError } from '../failure.js'
+import { STANDARD_INPUT } from '../input.js'
 import type { Destination } from './destination.js'
 import { FileOutput } from './file.js'
 import { openStandardOutput } from './standard.js'
@@ -9,7 +10,9 @@ const STANDARD_OUTPUT = 1
 /** `output` is a path or `-`. `source` is what will be read, and so must not be written. */
 export function openDestination(output: string, source: string): Destination {
   const target = identify(output === '-' ? STANDARD_OUTPUT : output)
-  if (target !== undefined && target === identify(source))
+  // Standard input and output may well be one terminal or socket.
+  const input = source !== '-' ? source : fstatSync(STANDARD_INPUT).isFile() && STANDARD_INPUT
+  if (target !== undefined && input !== false && target === identify(input))
     throw new UsageError('The output is the input file. Write to another.')
   // /dev/stdout may stand for a file that the shell has opened, which a rename would pull away.
   const isStandard =

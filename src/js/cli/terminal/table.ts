@@ -70,6 +70,12 @@ export function formatTable(
   return layout.header() + rows.map((row) => layout.line(row)).join('') + layout.footer()
 }
 
+/** Names and their values, with no header. */
+export function formatPairs(pairs: string[][], room: number | undefined): string {
+  const layout = new TableLayout([{ name: '' }, { name: '' }], pairs, room)
+  return pairs.map((pair) => layout.line(pair)).join('')
+}
+
 /** Keeps as many leading columns as fit, and narrows the widest of them. */
 function fitWidths(wanted: number[], room: number): number[] {
   const capped = (count: number, cap: number): number[] =>
