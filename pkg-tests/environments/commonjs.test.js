@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { build } from 'esbuild'
 import { createProject, orders, runIn, suiteFolder, tool } from './support/project.js'
+import { findRuntime, needsRuntimes } from './support/runtimes.js'
 import { assertScriptReads } from './support/scripts.js'
 
 const CITIES = `import json, sys, pyarrow.parquet as pq
@@ -28,6 +29,11 @@ for (const [runner, environment, args] of [
     assert.equal(JSON.parse(report).numPassedTests, 4)
   })
 }
+
+test('Jest reads files on a Node that has more conditions', needsRuntimes, async () => {
+  const report = await runIn(project, findRuntime('node'), [tool('jest'), ...JEST, '--json'])
+  assert.equal(JSON.parse(report).numPassedTests, 4)
+})
 
 test('a bundler takes the ES modules for a require', async () => {
   const { exports } = JSON.parse(readFileSync(join(project, 'node_modules/marquetry/package.json')))
