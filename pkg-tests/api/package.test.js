@@ -14,7 +14,7 @@ test('each entry exports the documented names and no others', async () => {
   for (const [entry, names] of Object.entries({
     marquetry: main,
     'marquetry/slim': main,
-    'marquetry/rows': ['iterateRows', 'readRows'],
+    'marquetry/rows': ['iterateColumns', 'iterateRows', 'readColumns', 'readRows'],
     'marquetry/worker': ['ParquetError', 'openParquet', 'readParquet'],
   }))
     assert.deepEqual(Object.keys(await importEntry(entry)), names)

@@ -25,8 +25,8 @@ export interface ByteSource {
   slice(
     start: number,
     end: number,
-    // Spelt so that an implementation can rely on it, and its other callers can leave it out.
-    ...options: { signal: AbortSignal }[]
+    // biome-ignore lint/suspicious/noExplicitAny: a source may declare a third parameter of another kind
+    options?: any,
   ): ArrayBuffer | Uint8Array | PromiseLike<ArrayBuffer | Uint8Array>
 }
 

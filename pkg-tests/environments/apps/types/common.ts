@@ -1,4 +1,11 @@
-import { init, openParquet, ParquetError, type ReadOptions, readParquet } from 'marquetry'
+import {
+  type ByteSource,
+  init,
+  openParquet,
+  ParquetError,
+  type ReadOptions,
+  readParquet,
+} from 'marquetry'
 import { iterateRows, readRows } from 'marquetry/rows'
 import * as slim from 'marquetry/slim'
 import * as worker from 'marquetry/worker'
@@ -20,6 +27,19 @@ export async function use(url: URL): Promise<unknown[]> {
   // @ts-expect-error
   await readParquet(url, { workers: 2 })
   return [ipc, reply, ...(await readRows(file))]
+}
+
+export async function readSources(response: Response, blob: Blob): Promise<unknown> {
+  const told: ByteSource = {
+    byteLength: 1,
+    slice: async (_start, _end, { signal }) => (await fetch('', { signal })).arrayBuffer(),
+  }
+  const blobLike: ByteSource = {
+    byteLength: blob.size,
+    slice: (start, end, type?: string) => blob.slice(start, end, type).arrayBuffer(),
+  }
+  await told.slice(0, 1)
+  return [response, blob.stream(), told, blobLike].map((source) => readParquet(source))
 }
 
 export function isDamage(error: unknown): boolean {
