@@ -43,7 +43,7 @@ tests! {
                 }
                 ControlFlow::Continue(())
             });
-            assert_eq!((outcome, all_rows), (Ok(()), ROWS), "{sizes:?}");
+            assert_eq!((outcome.map(drop), all_rows), (Ok(()), ROWS), "{sizes:?}");
             assert!(all_bytes >= ROWS * 4096, "{sizes:?}");
         }
     }
