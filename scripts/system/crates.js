@@ -5,6 +5,8 @@ const FOLDERS = [
   'benches/floor',
   'benches/kernels',
   'tests/fuzz',
+  'tests/fuzz/kernels',
+  'tests/fuzz/kernels/wasm',
   'tests/no-std',
 ]
 

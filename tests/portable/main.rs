@@ -17,6 +17,8 @@ mod bits;
 mod buffers;
 mod crc;
 mod dense;
+#[cfg(target_arch = "wasm32")]
+mod emulation;
 mod fixed_lists;
 mod flat;
 mod geometry;
@@ -24,6 +26,8 @@ mod hybrid;
 mod kernel;
 mod known_pages;
 mod patterns;
+#[cfg(feature = "snappy-fast")]
+mod snappy;
 mod stream_split;
 mod utf8;
 mod workarounds;

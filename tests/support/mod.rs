@@ -3,3 +3,4 @@
 pub mod craft;
 pub mod filter;
 pub mod scan;
+pub mod snappy;

@@ -7,6 +7,8 @@ mod fill;
 mod interleave;
 mod largest;
 mod prefix_sum;
+#[cfg(feature = "snappy-fast")]
+pub mod snappy;
 mod spread;
 mod strings;
 mod unpack;
