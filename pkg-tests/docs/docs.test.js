@@ -7,6 +7,7 @@ import { needsBrowser, startBrowser } from '../support/browser.js'
 import { findExamples } from './examples.js'
 import { createProject } from './project.js'
 import { runInBrowser, runInNode, runInShell } from './runners.js'
+import { checkTypes } from './types.js'
 
 const project = await createProject()
 let browser
@@ -34,15 +35,26 @@ async function check(example) {
     assert.ok(printed.split('\n').includes(line), `Expected "${line}" in:\n${printed}`)
 }
 
+const docs = readdirSync(join(root, 'docs'), { recursive: true }).map((name) => `docs/${name}`)
+const examples = ['README.md', ...docs]
+  .filter((name) => name.endsWith('.md'))
+  .flatMap((page) =>
+    findExamples(readFileSync(join(root, page), 'utf8')).map((it) => ({ ...it, page })),
+  )
+  .filter(({ kind }) => kind !== 'marked')
+
 describe('the examples of', { concurrency: 2 }, () => {
-  const docs = readdirSync(join(root, 'docs'), { recursive: true }).map((name) => `docs/${name}`)
-  for (const page of ['README.md', ...docs].filter((name) => name.endsWith('.md'))) {
-    for (const example of findExamples(readFileSync(join(root, page), 'utf8'))) {
-      if (example.kind === 'marked') continue
-      const options = example.kind === 'browser' ? needsBrowser : {}
-      test(`${page}:${example.line} (${example.kind})`, options, () => check(example))
-    }
+  for (const example of examples) {
+    const options = example.kind === 'browser' ? needsBrowser : {}
+    test(`${example.page}:${example.line} (${example.kind})`, options, () => check(example))
   }
+})
+
+test('the examples pass strict TypeScript, and a wrong one does not', () => {
+  const code = 'for (const { fare } of await readRows(url)) fare.toFixed()'
+  const wrong = { page: 'wrong.md', line: 1, kind: 'node', language: 'js', setup: '', code }
+  const errors = checkTypes([...examples, wrong], project)
+  assert.match(errors, /^[^\n]*wrong\.md[^\n]*'fare' is of type 'unknown'\.\n$/)
 })
 
 describe('the check fails', () => {

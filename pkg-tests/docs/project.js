@@ -7,7 +7,14 @@ import { writeTrips } from '../support/files.js'
 import { consumerFolder, packageFolder } from '../support/package.js'
 import { serve } from '../support/server.js'
 
-const PEERS = ['apache-arrow', '@uwdata/flechette', '@duckdb/duckdb-wasm', 'hyparquet']
+const PEERS = [
+  'apache-arrow',
+  '@uwdata/flechette',
+  '@duckdb/duckdb-wasm',
+  'hyparquet',
+  'arquero',
+  '@observablehq/plot',
+]
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' }
 
 export async function createProject() {

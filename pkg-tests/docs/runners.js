@@ -31,8 +31,10 @@ const urlImports = {
   },
 }
 
+export const hasImports = (code) => /^\s*import\b|\brequire\(/m.test(code)
+
 async function toModule({ language, setup, code }, project) {
-  const prelude = /^\s*import\b|\brequire\(/m.test(code) ? '' : PRELUDE
+  const prelude = hasImports(code) ? '' : PRELUDE
   const source = project.localize(`${prelude}\n${setup};\n${code}`)
   return /^(ts|typescript)$/.test(language)
     ? (await transform(source, { loader: 'ts' })).code

@@ -67,6 +67,14 @@ test('bytes that are UTF-8 only together are no strings', async () => {
   assert.deepEqual(columns.b, ['a\ufffd', '', '\ufffdb'])
 })
 
+test('text of any length and script is split where it was joined', async () => {
+  const { text } = writeQueries({
+    text: `SELECT repeat('é😀' || i, i % 40) AS wide, 'é' || if(i % 700 = 0, chr(0), '') || i AS zeros,
+      repeat('a', if(i = 9, 70000, 3)) || if(i > 1500, '漢', '') AS late FROM range(2000) t(i)`,
+  })
+  assertHolds(await readColumns(text), expectRows([text]).get(text)('date'))
+})
+
 test('limits.outputBytes caps all of readColumns, and one batch of iterateColumns', async () => {
   const file = await openParquet(files.words)
   const options = { limits: { outputBytes: 100_000 }, batchSize: 1000 }
