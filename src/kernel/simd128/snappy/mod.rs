@@ -39,7 +39,7 @@ const SAMPLE: usize = 32;
 /// And how many more, if neither `words` nor `short` suits it.
 const BETWEEN_SAMPLES: usize = 2048;
 /// Where elements are longer than this on average, `short` would parse too much in vain.
-const LONGEST_MEAN: usize = 10;
+const LONGEST_MEAN: usize = 12;
 
 /// A stream, decoded up to the start of an element. The positions never pass the buffers' ends.
 struct Stream<'a> {
@@ -60,7 +60,10 @@ pub fn decompress(input: &[u8], out: &mut [u8]) -> Option<()> {
     while stream.read < input.len() {
         exact::element(&mut stream)?;
         if stream.out.len() - stream.written >= 16 {
-            decode_quickly(&mut stream);
+            // By way of a copy, so that this loop's positions stay in registers.
+            let mut lent = Stream { out: stream.out, ..stream };
+            decode_quickly(&mut lent);
+            (stream.read, stream.written) = (lent.read, lent.written);
         }
     }
     (stream.written == stream.out.len()).then_some(())

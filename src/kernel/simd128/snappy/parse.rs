@@ -1,7 +1,8 @@
 //! Parses 16 positions of the input at once, each as if an element started there.
+//! `tag.rs` has the layout of a tag, and names its bits.
 
-use super::tag::{COPY_1, COPY_2, LITERAL};
 use core::arch::wasm32::*;
+use core::hint::black_box;
 
 /// Lane `n` describes the element at position `n`, if that is *short*: one vector moves it, because
 /// it has at most 16 bytes and does not overlap. A `COPY_4` does not count as short.
@@ -14,28 +15,40 @@ pub struct Parsed {
     pub offsets: [v128; 2],
 }
 
+/// The constants of [`parse`], each in all lanes.
+#[derive(Clone, Copy)]
+pub struct Splats([v128; 7]);
+
+impl Splats {
+    /// Hidden from the compilers, or recent versions of V8 build each anew wherever it is used.
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(black_box([1, 2, 3, 4, 16, 0x38, 0x3f].map(|byte| u8x16_splat(byte))))
+    }
+}
+
 /// `first` and `second` hold the two bytes that follow each of `tags`.
 #[inline(always)]
-pub fn parse(tags: v128, first: v128, second: v128) -> Parsed {
-    let all = u8x16_splat;
-    let kinds = v128_and(tags, all(3));
-    let is = |kind: usize| u8x16_eq(kinds, all(kind as u8));
-    let (literal, copy_1, copy_2) = (is(LITERAL), is(COPY_1), is(COPY_2));
+pub fn parse(tags: v128, first: v128, second: v128, splats: Splats) -> Parsed {
+    let (zero, [one, two, three, four, sixteen, hhh_bits, upper_bits]) = (u8x16_splat(0), splats.0);
+    let kinds = v128_and(tags, three);
+    let is = |kind| u8x16_eq(kinds, kind);
+    let (literal, copy_1, copy_2) = (is(zero), is(one), is(two));
 
     // x86 has no shift of bytes. The masks keep bits from crossing to a neighbour.
-    let upper = v128_and(u16x8_shr(tags, 2), all(0x3f));
-    let hhh = only(copy_1, v128_and(upper, all(0x38)));
-    let least_lens = u8x16_max(only(copy_1, all(4)), all(1));
+    let upper = v128_and(u16x8_shr(tags, 2), upper_bits);
+    let hhh = only(copy_1, v128_and(upper, hhh_bits));
+    let least_lens = u8x16_max(only(copy_1, four), one);
     let lens = u8x16_add(u8x16_sub(upper, hhh), least_lens);
-    let sizes = u8x16_add(u8x16_add(kinds, all(1)), only(literal, lens));
+    let sizes = u8x16_add(u8x16_add(kinds, one), only(literal, lens));
     let low = only(v128_or(copy_1, copy_2), first);
     let high = v128_or(only(copy_2, second), u16x8_shr(hhh, 3));
 
     // A saturating difference is 0 unless its left side is the greater. A `COPY_4` has been given
     // the offset 0, so it overlaps, as does a copy that really has that invalid offset.
-    let too_long = u8x16_sub_sat(lens, all(16));
-    let overlap = only(u8x16_eq(high, all(0)), u8x16_sub_sat(lens, v128_or(low, literal)));
-    let short = u8x16_eq(v128_or(too_long, overlap), all(0));
+    let too_long = u8x16_sub_sat(lens, sixteen);
+    let overlap = only(u8x16_eq(high, zero), u8x16_sub_sat(lens, v128_or(low, literal)));
+    let short = u8x16_eq(v128_or(too_long, overlap), zero);
     Parsed {
         sizes: only(short, sizes),
         lens: only(short, lens),

@@ -18,7 +18,7 @@
 
 use super::Stream;
 use super::cursor::{BLOCK, Cursor, cold, read, write};
-use super::parse::parse;
+use super::parse::{Splats, parse};
 use core::arch::wasm32::v128;
 use core::hint::{black_box, select_unpredictable};
 use core::mem::{MaybeUninit, offset_of};
@@ -57,15 +57,16 @@ pub fn decode(stream: &mut Stream) -> bool {
     }
     let mut tables = MaybeUninit::<Tables>::uninit();
     let tables = tables.as_mut_ptr().cast::<u8>();
+    let splats = Splats::new();
     Cursor::run(stream, |cursor| {
         let (start, mut cost) = (cursor.written(), 0);
-        let mut window = Window::new(cursor, tables);
+        let mut window = Window::new(cursor, tables, splats);
         while cursor.room() >= TURN_OUTPUT {
             if window.position(cursor) + TURN_INPUT > window.len {
                 if cursor.written() - start >= BLOCK {
                     return true;
                 }
-                window = Window::new(cursor, tables);
+                window = Window::new(cursor, tables, splats);
                 if window.len < TURN_INPUT {
                     break;
                 }
@@ -94,6 +95,7 @@ pub fn decode(stream: &mut Stream) -> bool {
 struct Window {
     input: *const u8,
     tables: *mut u8,
+    splats: Splats,
     /// A multiple of 16, and at most `WINDOW`. The input has 2 bytes more.
     len: usize,
     /// The tables are set up to here. A multiple of 16, and at most `len`.
@@ -102,9 +104,9 @@ struct Window {
 
 impl Window {
     #[inline(always)]
-    fn new(cursor: &Cursor, tables: *mut u8) -> Self {
+    fn new(cursor: &Cursor, tables: *mut u8, splats: Splats) -> Self {
         let len = cursor.unread().saturating_sub(2).min(WINDOW) & !15;
-        Self { input: cursor.from, tables, len, parsed: 0 }
+        Self { input: cursor.from, tables, splats, len, parsed: 0 }
     }
 
     #[inline(always)]
@@ -123,7 +125,7 @@ impl Window {
         // has them and 2 bytes more.
         unsafe {
             let from = self.input.add(at);
-            let parsed = parse(read(from), read(from.add(1)), read(from.add(2)));
+            let parsed = parse(read(from), read(from.add(1)), read(from.add(2)), self.splats);
             write(self.tables.add(at), parsed.sizes);
             write(self.tables.add(LENS + at), parsed.lens);
             write(self.tables.add(OFFSETS + 2 * at), parsed.offsets[0]);
