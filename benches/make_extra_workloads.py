@@ -32,7 +32,15 @@ def pages(draw: Callable[[Rng, int], Any], **options: int) -> Writer:
 
     def write(path: Path, rng: Rng, rows: int) -> None:
         table = pa.table({"value": draw(rng, rows)})
-        pq.write_table(table, path, compression="snappy", use_dictionary=False, **options)
+        # A v2 page would be left uncompressed where Snappy gains little.
+        pq.write_table(
+            table,
+            path,
+            compression="snappy",
+            use_dictionary=False,
+            data_page_version="1.0",
+            **options,
+        )
 
     return write
 

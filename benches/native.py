@@ -65,7 +65,7 @@ def pyarrow_sorted(path: str) -> Iterable[Any]:
 
 
 def pyarrow_pages(path: str) -> Iterable[Any]:
-    """The decompressed bytes of each page, for files without v2 pages."""
+    """The decompressed bytes of each compressed page."""
     import numpy as np
     from fastparquet.cencoding import NumpyIO, from_buffer
 
@@ -78,8 +78,16 @@ def pyarrow_pages(path: str) -> Iterable[Any]:
         while reader.tell() < start + chunk.total_compressed_size:
             header = from_buffer(reader, "PageHeader")
             end = reader.tell() + header.compressed_page_size
-            size = header.uncompressed_page_size
-            pages.append(pa.decompress(data[reader.tell() : end], size, chunk.compression, True))
+            v2 = header.data_page_header_v2
+            levels = (
+                v2.definition_levels_byte_length + v2.repetition_levels_byte_length if v2 else 0
+            )
+            if not v2 or v2.is_compressed is not False:
+                body, size = (
+                    data[reader.tell() + levels : end],
+                    header.uncompressed_page_size - levels,
+                )
+                pages.append(pa.decompress(body, size, chunk.compression, asbytes=True))
             reader.seek(end)
     yield pa.table({"page": pa.array(pages, pa.binary())})
 

@@ -9,7 +9,7 @@ import { type Case, casesOf, type Suite } from './suite.js'
 const TEXT = 'text-snappy'
 const PERCENTAGES = [0.1, 10, 90]
 /** In few of the texts, and in most. */
-const NEEDLES = { rare: 'seat', common: 'te' }
+const NEEDLES = { rare: 'tree', common: 'te' }
 /** TPC-H has this many rows of lineitem for each part, and draws the parts evenly. */
 const ROWS_PER_PART = 30
 
