@@ -1,6 +1,7 @@
 // The value options, for every type, as rows and as columns.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { marquetry } from '../cli/bin.js'
 import { collect } from '../support/outputs.js'
 import { importEntry } from '../support/package.js'
 import { writeCells, writeForms, writeQueries, writeTypes } from './python.js'
@@ -128,6 +129,13 @@ test("DuckDB's intervals and infinities are readable, and find their rows", asyn
       ['P1Y2M3DT4.5S'],
     )
   }
+})
+
+test('cat prints them the same', async () => {
+  const cat = (format) => marquetry('cat', duck.odd, '--format', format, '-n', '1')
+  const row = ['P1Y2M3DT4.5S', ...Array(4).fill('infinity')]
+  assert.deepEqual(Object.values(JSON.parse(await cat('jsonl'))), row)
+  assert.equal((await cat('csv')).split('\n')[1], row.join())
 })
 
 test('the options reach into a Variant and a geometry', async () => {

@@ -42,9 +42,10 @@ export function hintNearest(wrong: string, known: Iterable<string>): string {
   for (const name of known) {
     const folded = fold(name)
     const edits = countEdits(target, folded)
-    // Three quarters of the letters agree, or the wrong name is a word of the other.
+    // All but one or three quarters of the letters agree, or the wrong name is a word of the other.
     const isNear =
-      4 * edits <= target.length + folded.length || folded.split(/[._ ]/).includes(target)
+      edits <= Math.max(1, (target.length + folded.length) / 4) ||
+      folded.split(/[._ ]/).includes(target)
     // Of `$eq` and `$ne`, the second is nearer to `$neq`.
     const distance = target.startsWith(folded) ? edits - 0.5 : edits
     if (isNear && distance < least) [nearest, least] = [name, distance]
