@@ -15,6 +15,8 @@ const RECIPE = [
   '.cargo/config.toml',
   'Cargo.lock',
   'Cargo.toml',
+  'scripts/build/imports.js',
+  'scripts/build/levels.js',
   'scripts/build/module.js',
   'scripts/build/panics.js',
   'scripts/build/sections.js',

@@ -1,9 +1,9 @@
 // A panic in the module ends in a trap, and nothing prints its message. Trapping at once lets
 // wasm-opt drop the code that passes and formats messages, and leaves every check in place.
 import { Failure } from '../system/log.js'
-import { encodeNumber, Reader, splitSections, withLength } from './sections.js'
+import { encodeNumber, Reader, rewriteSections, splitSections, withLength } from './sections.js'
 
-/** Functions of the standard library that never return. */
+/** Functions of the standard library that never return, or that only a panic calls. */
 const PANICS = new RegExp(
   `^(${[
     'core::panicking::',
@@ -14,7 +14,9 @@ const PANICS = new RegExp(
     'core::cell::panic_already',
     'alloc::raw_vec::(handle_error|capacity_overflow)',
     'alloc::alloc::handle_alloc_error',
-    'std::panicking::begin_panic',
+    '<?std::panicking::',
+    'bytemuck::internal::something_went_wrong',
+    '<.* as core::fmt::Debug>::fmt',
   ].join('|')})`,
 )
 const CODE_SECTION = 10
@@ -33,12 +35,10 @@ const TRAP = Buffer.from([0, 0x00, END])
  */
 export function trapOnPanic(wasm) {
   const panics = findPanics(new WebAssembly.Module(wasm))
-  const sections = splitSections(Buffer.from(wasm.subarray(8))).map(({ id, content }) => {
+  return rewriteSections(wasm, (id, content) => {
     if (id === DATA_SECTION) eraseLocations(content)
-    const written = id === CODE_SECTION ? replaceBodies(content, panics) : content
-    return Buffer.concat([Buffer.from([id]), withLength(written)])
+    return id === CODE_SECTION ? replaceBodies(content, panics) : content
   })
-  return Buffer.concat([wasm.subarray(0, 8), ...sections])
 }
 
 /**

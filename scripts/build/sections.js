@@ -1,11 +1,25 @@
 // Reads and writes the sections of a module: https://webassembly.github.io/spec/core/binary/
 
+const HEADER_BYTES = 8
+
 /** @param {Buffer} bytes */
 export function splitSections(bytes) {
   const reader = new Reader(bytes)
   const sections = []
   while (reader.rest.length > 0) sections.push({ id: reader.number(), content: reader.bytes() })
   return sections
+}
+
+/**
+ * A new module, with what `rewrite` makes of each section. It may change the content in place.
+ * @param {Buffer} wasm
+ * @param {(id: number, content: Buffer) => Buffer} rewrite
+ */
+export function rewriteSections(wasm, rewrite) {
+  const sections = splitSections(Buffer.from(wasm.subarray(HEADER_BYTES))).flatMap(
+    ({ id, content }) => [Buffer.from([id]), withLength(rewrite(id, content))],
+  )
+  return Buffer.concat([wasm.subarray(0, HEADER_BYTES), ...sections])
 }
 
 /** @param {Buffer} bytes */

@@ -6,6 +6,7 @@
  * @property {string[]} features Cargo features, in place of the crate's default ones.
  * @property {string[]} rustflags Added after those of .cargo/config.toml.
  * @property {string[]} crateFlags For this crate and the link, and not for the codecs' crates.
+ * @property {boolean} [favoursSize] Whether all but the hottest code is made as small as it can be.
  * @property {string} wasm The module's path in dist/.
  * @property {string} [glue] The name of its glue in src/js/engine/generated/.
  * @property {string} [embedded] The name of its copy as a script, in src/js/engine/generated/ and dist/.
@@ -40,6 +41,7 @@ export const variants = [
     features: ['bindings', 'lz4', 'snappy', 'zstd'],
     rustflags: [],
     crateFlags: ['-Copt-level=s'],
+    favoursSize: true,
     wasm: 'marquetry-slim.wasm',
     glue: 'glue-slim',
     embedded: 'embedded-slim',

@@ -5,7 +5,6 @@
 
 use super::Metadata;
 use crate::format::{Footer, LogicalType, text};
-use alloc::format;
 use alloc::string::String;
 
 /// How the two metadata keys of an extension type start.
@@ -20,12 +19,15 @@ pub fn describe(logical: &LogicalType, footer: &Footer) -> Metadata {
         LogicalType::Json => ("arrow.json", String::new()),
         LogicalType::Variant => ("arrow.parquet.variant", String::new()),
         LogicalType::Geometry { crs } => {
-            ("geoarrow.wkb", format!("{{{}}}", crs_members(crs, footer)))
+            ("geoarrow.wkb", ["{", &crs_members(crs, footer), "}"].concat())
         }
         LogicalType::Geography { crs, algorithm } => {
             let names = ["spherical", "vincenty", "thomas", "andoyer", "karney"];
             let edges = names.get(*algorithm as usize).unwrap_or(&"unknown");
-            ("geoarrow.wkb", format!("{{{}, \"edges\": \"{edges}\"}}", crs_members(crs, footer)))
+            (
+                "geoarrow.wkb",
+                ["{", &crs_members(crs, footer), ", \"edges\": \"", edges, "\"}"].concat(),
+            )
         }
         _ => return Metadata::new(),
     };
@@ -36,7 +38,7 @@ pub fn describe(logical: &LogicalType, footer: &Footer) -> Metadata {
 /// The `crs` and `crs_type` members of GeoArrow's JSON metadata.
 fn crs_members(crs: &str, footer: &Footer) -> String {
     if let Some(id) = crs.strip_prefix("srid:") {
-        return format!("\"crs\": {}, \"crs_type\": \"srid\"", quote(id));
+        return ["\"crs\": ", &quote(id), ", \"crs_type\": \"srid\""].concat();
     }
     let stored = crs.strip_prefix("projjson:").and_then(|key| footer.value_of(key.as_bytes()));
     let stored = stored.filter(|bytes| bytes.len() <= MAX_COPIED_CRS_BYTES).map(text);
@@ -44,20 +46,24 @@ fn crs_members(crs: &str, footer: &Footer) -> String {
         "" => "\"crs\": \"OGC:CRS84\"".into(),
         json if json.starts_with('{') && json.ends_with('}') => {
             let crs_type = if stored.is_some() { ", \"crs_type\": \"projjson\"" } else { "" };
-            format!("\"crs\": {json}{crs_type}")
+            ["\"crs\": ", json, crs_type].concat()
         }
-        name => format!("\"crs\": {}", quote(name)),
+        name => ["\"crs\": ", &quote(name)].concat(),
     }
 }
 
-fn quote(text: &str) -> String {
-    let mut json = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => json.extend(['\\', character]),
-            ..' ' => json += &format!("\\u{:04x}", character as u32),
-            _ => json.push(character),
+fn quote(string: &str) -> String {
+    let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit)];
+    let mut json = alloc::vec![b'"'];
+    for byte in string.bytes() {
+        match byte {
+            b'"' | b'\\' => json.extend_from_slice(&[b'\\', byte]),
+            ..b' ' => {
+                json.extend_from_slice(&[b'\\', b'u', b'0', b'0', hex(byte >> 4), hex(byte & 15)])
+            }
+            _ => json.push(byte),
         }
     }
-    json + "\""
+    json.push(b'"');
+    text(&json)
 }

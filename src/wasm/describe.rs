@@ -1,55 +1,14 @@
 //! A file's metadata and a read's plan, in the shapes of the public API.
 
+use super::object::{Object, array, map, strings};
 use crate::error::Result;
 use crate::filter::{ChunkStatistics, Scalar};
 use crate::format::text;
 use crate::plan::File;
 use crate::scan::Explanation;
-use alloc::string::String;
 use alloc::vec::Vec;
-use serde::{Serialize, Serializer};
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
-
-pub fn to_js(value: &impl Serialize) -> JsValue {
-    // Only 64-bit integers and maps as objects can fail to convert, and we use neither.
-    serde_wasm_bindgen::to_value(value).unwrap_or_else(JsValue::from)
-}
-
-/// Becomes a `Map`.
-pub struct Pairs<'a, V>(pub &'a [(String, V)]);
-
-impl<V: Serialize> Serialize for Pairs<'_, V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
-    }
-}
-
-/// Becomes a `Uint8Array`.
-struct EncodedScalar<'a>(Scalar<'a>);
-
-impl Serialize for EncodedScalar<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.encode(|bytes| serializer.serialize_bytes(bytes))
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct FileInfo<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    created_by: Option<String>,
-    key_value: Pairs<'a, Option<String>>,
-    row_groups: Vec<RowGroupInfo>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct RowGroupInfo {
-    first_row: f64,
-    num_rows: f64,
-    compressed_size: f64,
-    uncompressed_size: f64,
-}
 
 pub fn metadata(file: &File) -> JsValue {
     let footer = &file.footer;
@@ -60,115 +19,70 @@ pub fn metadata(file: &File) -> JsValue {
     };
     let mut next_row = 0.0;
     let row_groups = footer.row_groups.iter().enumerate().map(|(index, group)| {
-        let (first_row, num_rows) = (next_row, group.rows as f64);
-        next_row += num_rows;
-        RowGroupInfo {
-            first_row,
-            num_rows,
-            compressed_size: group.compressed_size.unwrap_or_else(|| sum_chunks(index)) as f64,
-            uncompressed_size: group.uncompressed_size as f64,
-        }
+        let first_row = next_row;
+        next_row += group.rows as f64;
+        Object::new()
+            .with("firstRow", first_row)
+            .with("numRows", group.rows as f64)
+            .with(
+                "compressedSize",
+                group.compressed_size.unwrap_or_else(|| sum_chunks(index)) as f64,
+            )
+            .with("uncompressedSize", group.uncompressed_size as f64)
     });
-    let key_values: Vec<_> =
-        footer.key_values().map(|(key, value)| (text(key), value.map(text))).collect();
-    let info = FileInfo {
-        created_by: footer.created_by().map(text),
-        key_value: Pairs(&key_values),
-        row_groups: row_groups.collect(),
-    };
-    let with_nulls = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
-    info.serialize(&with_nulls).unwrap_or_else(JsValue::from)
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ChunkInfo<'a> {
-    path: Vec<&'a str>,
-    codec: &'static str,
-    encodings: Vec<&'static str>,
-    offset: f64,
-    compressed_size: f64,
-    uncompressed_size: f64,
-    has_page_index: bool,
-    has_bloom_filter: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    statistics: Option<StatisticsInfo<'a>>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct StatisticsInfo<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    min: Option<EncodedScalar<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    max: Option<EncodedScalar<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    null_count: Option<f64>,
+    let to_js = |bytes: &[u8]| JsValue::from(text(bytes));
+    let key_values =
+        footer.key_values().map(|(key, value)| (to_js(key), value.map_or(JsValue::NULL, to_js)));
+    Object::new()
+        .with("createdBy", footer.created_by().map(to_js))
+        .with("keyValue", map(key_values))
+        .with("rowGroups", array(row_groups))
+        .into()
 }
 
 pub fn column_chunks(file: &File, row_group: usize) -> Result<JsValue> {
-    let describe = |column| -> Result<ChunkInfo> {
-        let chunk = file.footer.chunk(row_group, column)?;
-        let believed =
-            ChunkStatistics::new(&file.footer, row_group, column, &file.schema.leaves[column]);
-        Ok(ChunkInfo {
-            path: file.column_path(column),
-            codec: chunk.codec.name(),
-            encodings: chunk.encodings().map(|encoding| encoding.name()).collect(),
-            offset: chunk.start() as f64,
-            compressed_size: chunk.compressed_size as f64,
-            uncompressed_size: chunk.uncompressed_size as f64,
-            has_page_index: chunk.offset_index.is_present(),
-            has_bloom_filter: chunk.bloom_filter.is_present(),
-            statistics: chunk.statistics.and(believed).map(|statistics| {
-                let bounds = statistics.bounds();
-                StatisticsInfo {
-                    min: bounds.min.map(EncodedScalar),
-                    max: bounds.max.map(EncodedScalar),
-                    null_count: bounds.null_count.map(|count| count as f64),
-                }
-            }),
-        })
-    };
-    // Each goes to JavaScript at once, so that wasm memory need not hold them all.
-    let chunks = js_sys::Array::new();
+    let chunks = Array::new();
     for column in 0..file.footer.chunk_count(row_group) {
-        chunks.push(&to_js(&describe(column)?));
+        chunks.push(&column_chunk(file, row_group, column)?.into());
     }
     Ok(chunks.into())
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct PlanInfo {
-    ranges: Vec<RangeInfo>,
-    row_groups: Vec<PrunedInfo>,
-}
-
-#[derive(Serialize)]
-struct RangeInfo {
-    start: f64,
-    end: f64,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct PrunedInfo {
-    index: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pruned_by: Option<&'static str>,
-    candidate_rows: f64,
+fn column_chunk(file: &File, row_group: usize, column: usize) -> Result<Object> {
+    let chunk = file.footer.chunk(row_group, column)?;
+    let believed =
+        ChunkStatistics::new(&file.footer, row_group, column, &file.schema.leaves[column]);
+    let statistics = chunk.statistics.and(believed).map(|statistics| {
+        let encode = |bound: Scalar| bound.encode(|bytes| Uint8Array::from(bytes));
+        let bounds = statistics.bounds();
+        Object::new()
+            .with("min", bounds.min.map(encode))
+            .with("max", bounds.max.map(encode))
+            .with("nullCount", bounds.null_count.map(|count| count as f64))
+    });
+    let encodings: Vec<_> = chunk.encodings().map(|encoding| encoding.name()).collect();
+    Ok(Object::new()
+        .with("path", strings(&file.column_path(column)))
+        .with("codec", chunk.codec.name())
+        .with("encodings", strings(&encodings))
+        .with("offset", chunk.start() as f64)
+        .with("compressedSize", chunk.compressed_size as f64)
+        .with("uncompressedSize", chunk.uncompressed_size as f64)
+        .with("hasPageIndex", chunk.offset_index.is_present())
+        .with("hasBloomFilter", chunk.bloom_filter.is_present())
+        .with("statistics", statistics))
 }
 
 pub fn explanation(explanation: &Explanation) -> JsValue {
     let ranges = explanation
         .ranges
         .iter()
-        .map(|it| RangeInfo { start: it.start as f64, end: it.end as f64 });
-    let row_groups = explanation.row_groups.iter().map(|&(index, pruned_by, rows)| PrunedInfo {
-        index: index as f64,
-        pruned_by,
-        candidate_rows: rows as f64,
+        .map(|range| Object::new().with("start", range.start as f64).with("end", range.end as f64));
+    let row_groups = explanation.row_groups.iter().map(|&(index, pruned_by, rows)| {
+        Object::new()
+            .with("index", index as f64)
+            .with("prunedBy", pruned_by)
+            .with("candidateRows", rows as f64)
     });
-    to_js(&PlanInfo { ranges: ranges.collect(), row_groups: row_groups.collect() })
+    Object::new().with("ranges", array(ranges)).with("rowGroups", array(row_groups)).into()
 }

@@ -6,5 +6,6 @@ mod describe;
 mod failure;
 mod fields;
 mod footer;
+mod object;
 mod options;
 mod scan;
