@@ -6,7 +6,7 @@ import { test } from 'node:test'
 import { needsBrowser } from '../support/browser.js'
 import { assertReadsAs } from '../support/oracle.js'
 import { visit } from './support/pages.js'
-import { createProject, orders, QUIET, runIn, suiteFolder, tool } from './support/project.js'
+import { createProject, mixed, QUIET, runIn, suiteFolder, tool } from './support/project.js'
 
 /** Below this suite, because Turbopack follows no link out of a project to find Next.js. */
 const parent = join(suiteFolder, 'target')
@@ -38,14 +38,14 @@ for (const bundler of ['turbopack', 'webpack']) {
     mkdirSync(parent, { recursive: true })
     const project = createProject(['next'], parent)
     context.after(() => rmSync(project, { recursive: true, force: true }))
-    cpSync(orders, join(project, 'public/orders.parquet'))
+    cpSync(mixed, join(project, 'public/orders.parquet'))
     await runIn(project, tool('next'), ['build', `--${bundler}`])
     // A deployment may hold nothing but the build.
     rmSync(join(project, 'node_modules'), { recursive: true })
     await withServer(project, async (origin) => {
-      await assertReadsAs(await visit(origin), orders)
+      await assertReadsAs(await visit(origin), mixed)
       const response = await fetch(`${origin}/api/read`, { method: 'POST' })
-      await assertReadsAs(new Uint8Array(await response.arrayBuffer()), orders)
+      await assertReadsAs(new Uint8Array(await response.arrayBuffer()), mixed)
     })
   })
 }

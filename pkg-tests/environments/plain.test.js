@@ -73,12 +73,12 @@ describe('a module script in Chromium', needsBrowser, () => {
 
   test('is told which file is missing', async (context) => {
     const site = await servePlain(context)
-    for (const name of ['marquetry.wasm', 'embedded.js']) {
+    for (const name of ['marquetry.wasm', 'marquetry-core.wasm', 'embedded.js']) {
       rmSync(join(site.project, 'node_modules/marquetry/dist', name))
     }
     await assert.rejects(
       visit(`${site.origin}/full.html`),
-      /marquetry\.wasm" answered with status 404/,
+      /marquetry-core\.wasm" answered with status 404/,
     )
   })
 })

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { build } from 'esbuild'
 import { assertReadsAs } from '../support/oracle.js'
-import { createProject, orders, runIn } from './support/project.js'
+import { createProject, mixed, runIn } from './support/project.js'
 import { findBun, findRuntime, needsRuntimes } from './support/runtimes.js'
 import { assertScriptReads } from './support/scripts.js'
 import { serveFolder } from './support/site.js'
@@ -34,7 +34,7 @@ for (const [name, options, command] of RUNTIMES) {
     })
     test('reads a URL', async (context) => {
       const { origin } = await serveFolder(context, createProject([]))
-      await assertReads('import.js', `${origin}/orders.parquet`)
+      await assertReads('import.js', `${origin}/mixed.parquet`)
     })
   })
 }
@@ -53,8 +53,8 @@ test('a Cloudflare Worker asks for a module, and reads with one', needsRuntimes,
     metafile: true,
   })
   const wasm = basename(Object.keys(metafile.outputs).find((path) => path.endsWith('.wasm')))
-  const args = ['miniflare.js', import.meta.resolve('miniflare'), orders, wasm]
+  const args = ['miniflare.js', import.meta.resolve('miniflare'), mixed, wasm]
   await runIn(project, findRuntime('node'), args)
   assert.match(readFileSync(join(project, 'bare'), 'utf8'), /pass init\(\) a compiled module/)
-  await assertReadsAs(readFileSync(join(project, 'init')), orders)
+  await assertReadsAs(readFileSync(join(project, 'init')), mixed)
 })

@@ -6,11 +6,11 @@ import { describe, test } from 'node:test'
 import { build, createServer } from 'vite'
 import { needsBrowser } from '../support/browser.js'
 import { assertPagesRead, PAGES } from './support/pages.js'
-import { createProject, orders, writePages } from './support/project.js'
+import { createProject, mixed, orders, writePages } from './support/project.js'
 import { listModuleKinds, serveFolder } from './support/site.js'
 
-/** Bytes, for all that a page downloads but the Parquet file. */
-const BUDGETS = { full: 300_000, slim: 140_000 }
+/** Bytes, for all that a page downloads but the Parquet file. `mixed` needs gzip and Brotli too. */
+const BUDGETS = { full: 160_000, slim: 150_000, mixed: 300_000 }
 
 async function serveBuild(context, names) {
   const root = createProject(['pages'])
@@ -26,6 +26,7 @@ describe('Vite', needsBrowser, () => {
     const root = createProject(['pages'])
     writePages(root, PAGES)
     cpSync(orders, join(root, 'public/orders.parquet'))
+    cpSync(mixed, join(root, 'public/mixed.parquet'))
     const options = { root, configFile: false, logLevel: 'error' }
     const server = await createServer({ ...options, server: { host: '127.0.0.1', port: 0 } })
     context.after(() => server.close())
@@ -40,7 +41,7 @@ describe('Vite', needsBrowser, () => {
   })
 
   for (const [name, budget] of Object.entries(BUDGETS)) {
-    test(`a page with the ${name} entry downloads at most ${budget} bytes`, async (context) => {
+    test(`the ${name} page downloads at most ${budget} bytes`, async (context) => {
       const site = await serveBuild(context, [name])
       await assertPagesRead(site.origin, [name])
       let total = 0

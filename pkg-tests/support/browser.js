@@ -1,10 +1,12 @@
 // Chromium, and a loopback site that serves it the installed package.
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { chromium } from 'playwright-core'
+import { variants } from '../../scripts/build/variants.js'
 import { findChromium } from '../../scripts/setup/chromium.js'
 import { bundle } from './bundle.js'
-import { wasmPath } from './package.js'
+import { packageFolder } from './package.js'
 import { serve } from './server.js'
 import { skipUnless } from './skip.js'
 
@@ -22,7 +24,9 @@ export async function startBrowser() {
   }
   route('/', 'text/html', '<!doctype html>')
   route('/marquetry.js', 'text/javascript', await bundle('marquetry'))
-  route('/marquetry.wasm', 'application/wasm', readFileSync(wasmPath))
+  for (const { wasm } of variants) {
+    route(`/${wasm}`, 'application/wasm', readFileSync(join(packageFolder, 'dist', wasm)))
+  }
 
   const server = await serve(async (request, response) => {
     const { pathname } = new URL(request.url, server.origin)

@@ -4,9 +4,9 @@ import { after } from 'node:test'
 import { chromium } from 'playwright-core'
 import { findChromium } from '../../../scripts/setup/chromium.js'
 import { assertReadsAs } from '../../support/oracle.js'
-import { orders } from './project.js'
+import { mixed, orders } from './project.js'
 
-export const PAGES = ['full', 'slim', 'threaded', 'rows']
+export const PAGES = ['full', 'mixed', 'slim', 'threaded', 'rows']
 
 let launched
 after(async () => (await launched)?.close())
@@ -52,7 +52,7 @@ export async function assertPagesRead(origin, names = PAGES) {
   for (const name of names) {
     const result = await visit(`${origin}/${name}.html`)
     if (name === 'rows') assertOrderRows(result)
-    else await assertReadsAs(result, orders)
+    else await assertReadsAs(result, name === 'mixed' ? mixed : orders)
   }
 }
 

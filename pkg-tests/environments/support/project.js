@@ -13,6 +13,8 @@ export const tarball = join(
   readdirSync(consumerFolder).find((name) => name.endsWith('.tgz')),
 )
 export const { orders } = await writeFiles('basics')
+/** With Snappy, gzip and Brotli, so that a read needs every module. */
+export const { mixed } = await writeFiles('compressed')
 
 /** Keeps the tools from reporting or looking for updates. */
 export const QUIET = {

@@ -3,11 +3,11 @@ import { readFile } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { serve } from '../../support/server.js'
-import { orders } from './project.js'
+import { mixed, orders } from './project.js'
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' }
 
-/** Serves a folder and /orders.parquet until the test ends. `sent` has the folder's files that went out. */
+/** Serves a folder, /orders.parquet and /mixed.parquet until the test ends. `sent` has the folder's files that went out. */
 export async function serveFolder(context, folder, { types, headers } = {}) {
   const sent = new Map()
   const posts = new EventEmitter()
@@ -18,6 +18,7 @@ export async function serveFolder(context, folder, { types, headers } = {}) {
       return response.end()
     }
     if (pathname === '/orders.parquet') return response.end(await readFile(orders))
+    if (pathname === '/mixed.parquet') return response.end(await readFile(mixed))
     const body = await readFile(join(folder, pathname)).catch(() => undefined)
     if (!body) return response.writeHead(404).end()
     sent.set(pathname, body)

@@ -1,0 +1,3 @@
+import { readParquet } from 'marquetry'
+
+globalThis.result = readParquet('/mixed.parquet')
