@@ -6,7 +6,7 @@
 
 import type { DescribedBatch } from '../../engine/batch.js'
 import type { WasmOutputField } from '../../engine/bindings.js'
-import { isValid, type Vector, viewAs, viewVectors } from '../../values/vectors.js'
+import { isSet, type Vector, viewAs, viewVectors } from '../../values/vectors.js'
 import type { MessageCopy } from '../scan/message.js'
 import { writeDictionaryBatch } from './dictionary-batch.js'
 import { EntrySet } from './entry-set.js'
@@ -88,11 +88,11 @@ class MergedColumn {
     }
     const mapping = this.#mapping
     const indices = viewAs(Int32Array, vector.data)
-    for (let slot = 0; slot < indices.length; slot++) {
-      if (!isValid(vector, slot)) continue
+    let slot = remapKnown(indices, 0, mapping, vector.validity)
+    while (slot < indices.length) {
       const index = indices[slot] as number
-      if (mapping[index] === UNUSED) mapping[index] = add(index)
-      indices[slot] = mapping[index] as number
+      mapping[index] = add(index)
+      slot = remapKnown(indices, slot, mapping, vector.validity)
     }
   }
 
@@ -106,6 +106,22 @@ class MergedColumn {
       ? (index) => entries.add(view, offsets[index] as number, offsets[index + 1] as number)
       : (index) => entries.add(view, index * width, (index + 1) * width)
   }
+}
+
+/** Rewrites indices from `slot` on, and gives the first slot whose entry is not yet merged. */
+function remapKnown(
+  indices: Int32Array,
+  slot: number,
+  mapping: Int32Array,
+  validity: Uint8Array | undefined,
+): number {
+  for (; slot < indices.length; slot++) {
+    if (validity !== undefined && !isSet(validity, slot)) continue
+    const merged = mapping[indices[slot] as number] as number
+    if (merged < 0) break
+    indices[slot] = merged
+  }
+  return slot
 }
 
 export function listLeaves<Node extends { children: Node[] }>(nodes: Node[]): Node[] {
