@@ -212,10 +212,20 @@ test('with reuseBuffers, a batch stays until the next, and its memory goes back'
     if (messages.length % 3 === 0) structuredClone(last, { transfer: [last.buffer] })
   }
   await assertReadsAs(messages, path)
+})
 
-  // Smaller batches now come in those buffers, and a read that did not ask gets its own.
-  for await (const batch of file.batches({ reuseBuffers: true, limit: 1000 }))
-    assert.ok(batch.at(-1).buffer.byteLength > 2 * batch.at(-1).length)
+test('a worker uses such a buffer again, but not for a read that did not ask', async () => {
+  const file = await openParquet(files.twelve, { workers: 1 })
+  let isMarked = false
+  // The worker may have other buffers of the same size, which it takes in turn.
+  for (let reads = 0; !isMarked; reads++) {
+    assert.ok(reads < 100)
+    for await (const batch of file.batches({ reuseBuffers: true, limit: 1234 })) {
+      const rest = new Uint8Array(batch.at(-1).buffer, batch.at(-1).length)
+      isMarked = rest.length > 0 && rest.every((byte) => byte === 171)
+      rest.fill(171)
+    }
+  }
   const [own] = await collect(file.batches({ limit: 1000 }))
   assert.equal(own.at(-1).buffer.byteLength, own.at(-1).length)
 })
