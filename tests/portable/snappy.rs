@@ -163,6 +163,10 @@ tests! {
                 case.check();
                 (1..=16).for_each(|last| case.clone().literal(&noise[..last], 0).check());
             }
+            // Only in an invalid stream does the output end while much input is left.
+            for claim in beginning.expected.len()..case.expected.len() {
+                assert_eq!(decode(&case.elements.stream(claim), claim), None);
+            }
         }
     }
 
