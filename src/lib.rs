@@ -8,6 +8,7 @@
 //! | `error`, `limits` | What can go wrong, and how much a file may ask for |
 //! | `kernel` | Loops over slices, as scalar and SIMD128 twins |
 //! | `buffer` | Bytes, bitmaps, validity and values that grow fallibly |
+//! | `task`, `sort` | Computations that can pause, and a sort that does |
 //! | `thrift`, `format` | The footer, page headers and indexes |
 //! | `schema` | Parquet's schema as Arrow fields |
 //! | `codec`, `encoding` | Decompression, and one decoder per encoding |
@@ -16,6 +17,7 @@
 //! | `ipc` | Arrow IPC messages |
 //! | `filter` | Predicates over values and over bounds |
 //! | `plan` | Projection, pruning and byte ranges |
+//! | `order` | Sort keys, top-k, and the order of `take` |
 //! | `scan` | The state machine of a read |
 //! | `wasm`, `codec_module` | The exports to JavaScript: of the decoder, and of a codec on its own |
 #![no_std]
@@ -40,10 +42,13 @@ mod format;
 mod ipc;
 mod kernel;
 mod limits;
+mod order;
 mod page;
 mod plan;
 mod scan;
 mod schema;
+mod sort;
+mod task;
 mod thrift;
 #[cfg(all(target_arch = "wasm32", feature = "bindings"))]
 mod wasm;
@@ -56,7 +61,7 @@ pub mod internals {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(
-        buffer, codec, column, encoding, error, filter, format, ipc, kernel, limits, page, plan,
-        scan, schema
+        buffer, codec, column, encoding, error, filter, format, ipc, kernel, limits, order, page,
+        plan, scan, schema
     );
 }

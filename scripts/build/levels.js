@@ -5,7 +5,7 @@ import { Failure } from '../system/log.js'
 /** Loops over bytes and runs keep the crate's level in every module. */
 const HOTTEST = anyOf([
   /marquetry::(buffer|codec|encoding|kernel|thrift::skip)::/,
-  /\b(brotli_decompressor|crc|lz4_flex|simdutf8|snap|structured_zstd|xxhash_rust|zlib_rs)::/,
+  /\b(brotli_decompressor|crc|lz4_flex|memchr|simdutf8|snap|structured_zstd|xxhash_rust|zlib_rs)::/,
 ])
 /** So do those over values and chunks, unless the module favours size. */
 const HOT = anyOf([
@@ -13,7 +13,8 @@ const HOT = anyOf([
   /marquetry::(thrift|format::chunk)::/,
   /marquetry::column::(convert|indexed|layers|level_block|merge|open_page|selection|text)::/,
   /ColumnReader>::(pick_values|read|read_levels|step)\b/,
-  /marquetry::filter::(clause_table|intervals|predicate|scalar)::/,
+  /marquetry::filter::(clause_table|intervals|predicate|scalar|scalars|search)::/,
+  /marquetry::(order|sort)::/,
 ])
 /** Work for each file, row group or batch is made as small as it can be. */
 const COLD = anyOf([

@@ -91,6 +91,18 @@ impl Validity {
         })
     }
 
+    /// Appends the slots of `other` that `slots` name.
+    pub fn gather(&mut self, other: &Self, slots: &[u32]) -> Result<()> {
+        let Some(bits) = other.bits() else { return self.push_run(true, slots.len()) };
+        slots.chunks(64).try_for_each(|slots| {
+            let bit = |slot: u32| bits.words()[slot as usize / 64] >> (slot % 64) & 1;
+            self.push_word(
+                slots.iter().rev().fold(0, |word, &slot| word << 1 | bit(slot)),
+                slots.len(),
+            )
+        })
+    }
+
     /// Keeps the slots whose bit is set.
     pub fn retain(&mut self, keep: &Bitmap) -> Result<()> {
         match self.bits() {

@@ -26,6 +26,14 @@ pub struct Decoded {
 /// Rows that were decoded beyond the batch, because a later column ran into its byte budget.
 pub struct Remainder(Layers, Values);
 
+/// Rows that wait to be put in another order. Their values are spread, so a slot finds its own.
+pub struct Held {
+    layers: Layers,
+    values: Values,
+    /// About what they will take in the output.
+    pub bytes: usize,
+}
+
 impl Decoded {
     pub fn new(path: &[&Field], layout: Layout, is_indexed: bool, slot_bytes: usize) -> Self {
         let content = if is_indexed {
@@ -99,6 +107,31 @@ impl Decoded {
             }
         }
         Ok(count)
+    }
+
+    /// Adds these rows to those that are held, and leaves them of no further use.
+    pub fn hold(&mut self, held: &mut Option<Held>) -> Result<()> {
+        let (rows, bytes) = (self.rows(), self.byte_size());
+        let (Content::Values(values) | Content::Indexed(Indexed { indices: values, .. })) =
+            &mut self.content;
+        let held = match held {
+            Some(held) => held,
+            None => {
+                let (layers, values) =
+                    (self.layers.split_off(rows)?.0, Values::new(values.layout()));
+                held.insert(Held { layers, values, bytes: 0 })
+            }
+        };
+        self.layers.leaf().bits().map_or(Ok(()), |valid| values.spread(valid))?;
+        held.layers.append(&self.layers, 0..rows)?;
+        held.bytes = held.bytes.saturating_add(bytes);
+        held.values.extend(values, 0)
+    }
+
+    /// Takes some held rows, where there are none.
+    pub fn gather(&mut self, held: &Held, rows: &[u32]) -> Result<()> {
+        let slots = self.layers.gather(&held.layers, rows)?;
+        self.dense_mut().gather(&held.values, slots.data().typed())
     }
 
     /// Keeps the first `rows` rows, and returns any others.

@@ -18,8 +18,9 @@
 //!
 //! So one layer's elements are the next layer's slots. A struct passes its slots on unchanged.
 
+use super::indexed::INDICES;
 use super::level_block::{LevelBlock, LevelSlice, Mask, combine, first_levels};
-use crate::buffer::{Bitmap, Buffer, Validity};
+use crate::buffer::{Bitmap, Buffer, Validity, Values};
 use crate::error::{Result, ensure};
 use crate::kernel::{
     self,
@@ -197,8 +198,37 @@ impl Layers {
         Ok(self.leaf().valid_count() - values_before)
     }
 
+    /// Fills empty layers with rows of others of the same shape, in any order. Returns the slots of their values.
+    pub fn gather(&mut self, source: &Self, rows: &[u32]) -> Result<Values> {
+        let mut slots = Values::new(INDICES);
+        slots.grow(rows.len())?.copy_from_slice(bytemuck::cast_slice(rows));
+        for (depth, (layer, from)) in self.0.iter_mut().zip(&source.0).enumerate() {
+            layer.validity.gather(&from.validity, slots.data().typed())?;
+            if layer.shape != Shape::Single {
+                let mut children = Values::new(INDICES);
+                let starts = layer.offsets.grow::<u32>(slots.len())?;
+                for (start, &slot) in starts.iter_mut().zip(slots.data().typed::<u32>()) {
+                    *start = children.len() as u32;
+                    let first = source.first_child(depth, slot as usize);
+                    let added =
+                        children.grow(source.first_child(depth, slot as usize + 1) - first)?;
+                    for (child, slot) in
+                        bytemuck::cast_slice_mut::<u8, u32>(added).iter_mut().zip(first as u32..)
+                    {
+                        *child = slot;
+                    }
+                }
+                slots = children;
+            }
+        }
+        if let Some(valid) = self.leaf().bits() {
+            slots.retain_last(valid);
+        }
+        Ok(slots)
+    }
+
     /// Where a list starts in the next layer. The slot after the last gives the end of that layer.
-    fn first_child(&self, depth: usize, slot: usize) -> usize {
+    pub fn first_child(&self, depth: usize, slot: usize) -> usize {
         let start = self.0[depth].offsets.typed::<u32>().get(slot);
         start.map_or(self.0[depth + 1].validity.len(), |&start| start as usize)
     }

@@ -30,7 +30,7 @@ pub use decoded::{Content, Decoded};
 #[cfg(feature = "internals")]
 pub use known_pages::PageStart;
 pub use known_pages::{ChunkPages, KnownPages};
-pub use layers::Layer;
+pub use layers::{Layer, Layers};
 pub use offset_index::{FALSE_OFFSET_INDEX, OffsetIndex};
 pub use output::{Column, DictionaryMode};
 pub use reader::{ColumnReader, Context, Request};

@@ -1,6 +1,6 @@
 //! Makes what a reader has decoded into the buffers of a batch, and of its dictionary.
 
-use super::decoded::Remainder;
+use super::decoded::{Held, Remainder};
 use super::indexed::INDICES;
 use super::merge::MergedDictionary;
 use super::{ChunkCursor, ColumnReader, Content, Converter, Decoded, Layer};
@@ -28,6 +28,7 @@ pub struct Column {
     pub reader: ColumnReader,
     converter: Converter,
     remainder: Option<Remainder>,
+    held: Option<Held>,
     merged: Option<MergedDictionary>,
     /// The `dictionary_number` of the chunk dictionary that was last sent or merged.
     current_dictionary: Option<usize>,
@@ -69,6 +70,7 @@ impl Column {
             reader: ColumnReader::new(ChunkCursor::new(leaf.clone(), not_text), decoded),
             converter: Converter::new(leaf, data_type, replaces),
             remainder: None,
+            held: None,
             merged: match mode {
                 // An entry that a later batch is the first to use could not take its place in the order.
                 DictionaryMode::Merge { seed, keeps_unused } => Some(MergedDictionary::new(
@@ -89,10 +91,38 @@ impl Column {
     }
 
     /// Makes the first `rows` decoded rows the batch. They stay until [`Self::drop_batch`].
+    pub fn cut_batch(&mut self, rows: usize) -> Result<()> {
+        self.reader.decoded.split_off(rows).map(|remainder| self.remainder = remainder)
+    }
+
+    /// Cuts a batch, and makes it ready to leave.
     #[inline(never)]
     pub fn close_batch(&mut self, rows: usize, limits: &Limits) -> Result<()> {
-        self.remainder = self.reader.decoded.split_off(rows)?;
+        self.cut_batch(rows)?;
         self.update_dictionary(limits)?;
+        self.convert_batch(limits)
+    }
+
+    /// Cuts a batch, and keeps it for [`Self::gather_batch`]. A dictionary must be merged.
+    pub fn hold_batch(&mut self, rows: usize, limits: &Limits) -> Result<()> {
+        self.cut_batch(rows)?;
+        self.update_dictionary(limits)?;
+        self.reader.decoded.hold(&mut self.held)?;
+        self.drop_batch();
+        Ok(())
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.held.as_ref().map_or(0, |held| held.bytes)
+    }
+
+    /// Makes a batch of some held rows, ready to leave.
+    pub fn gather_batch(&mut self, rows: &[u32], limits: &Limits) -> Result<()> {
+        self.held.as_ref().map_or(Ok(()), |held| self.reader.decoded.gather(held, rows))?;
+        self.convert_batch(limits)
+    }
+
+    fn convert_batch(&mut self, limits: &Limits) -> Result<()> {
         let decoded = &mut self.reader.decoded;
         decoded.layers.close(decoded.slot_bytes, limits.output_bytes)?;
         let validity = decoded.layers.leaf().bits();

@@ -12,7 +12,7 @@
 //!
 //! A row matches if some clause is let through by all its values.
 
-use super::{Endpoints, Expression, Filter, Predicate, Scalar, Test};
+use super::{Expression, Filter, Predicate, Scalar, Scalars, Test};
 use crate::buffer::Bitmap;
 use crate::error::{OUT_OF_MEMORY, Result};
 use alloc::vec::Vec;
@@ -29,7 +29,7 @@ type Clauses = [u64; WORDS];
 pub struct ClauseColumn {
     /// Among the filter's columns.
     pub slot: usize,
-    pub endpoints: Endpoints,
+    pub endpoints: Scalars,
     /// For a null, and then for each rank.
     clauses: Vec<Clauses>,
 }
@@ -118,7 +118,7 @@ impl ClauseColumn {
                 scalars.insert(place, scalar);
             }
         }
-        let mut endpoints = Endpoints::new(example.domain);
+        let mut endpoints = Scalars::new(example.domain);
         scalars.iter().try_for_each(|&scalar| endpoints.push(scalar))?;
 
         // Each clause's bit is first set at the ranks where it changes.

@@ -1,10 +1,13 @@
 //! Reads the filter that `src/js/file/filter/encode.ts` writes, and finds its columns.
 
 use super::points::plain_points;
-use super::{Domain, Expression, Filter, FilterColumn, Predicate, Test};
+use super::{
+    AnyElement, Domain, Expression, Filter, FilterColumn, Matcher, Predicate, Scalars, Test,
+};
 use crate::buffer::{Cursor, try_push};
 use crate::error::{Error, Result, fault};
-use crate::schema::{Kind, Schema};
+use crate::schema::{Field, Kind, Schema};
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 const MALFORMED: Error = fault!(InvalidOption, "The filter is malformed.");
@@ -15,58 +18,99 @@ const MAX_DEPTH: usize = 256;
 const AND: usize = 0;
 const OR: usize = 1;
 const TEST: usize = 2;
+const ANY_ELEMENT: usize = 3;
 
 impl Filter {
-    pub fn decode(bytes: &[u8], schema: &Schema) -> Result<Self> {
-        let mut filter = Self::none();
-        filter.root = filter.read_expression(&mut Cursor::new(bytes, 0), schema, MAX_DEPTH)?;
+    pub async fn decode(bytes: &[u8], schema: &Schema, matcher: Option<&Matcher>) -> Result<Self> {
+        let cursor = Cursor::new(bytes, 0);
+        let mut decoder =
+            Decoder { cursor, schema, matcher, filter: Self::none(), lists: Vec::new() };
+        let root = decoder.expression(None, MAX_DEPTH)?;
+        let mut filter = Self { root, ..decoder.filter };
+        for (test, list) in &decoder.lists {
+            if let Predicate::Intervals(set) = &mut filter.tests[*test].predicate {
+                set.push_values(list).await?;
+            }
+        }
+        for test in filter.tests.iter_mut().filter(|test| test.is_on_leaf && !test.matches_null) {
+            let column = &mut filter.columns[test.slot];
+            test.points = plain_points(&test.predicate, &schema.leaves[column.index]);
+            column.point_count += test.points.as_ref().map_or(0, Vec::len);
+        }
         Ok(filter)
     }
+}
 
-    fn read_expression(
-        &mut self,
-        cursor: &mut Cursor,
-        schema: &Schema,
-        depth_left: usize,
-    ) -> Result<Expression> {
+struct Decoder<'a> {
+    cursor: Cursor<'a>,
+    schema: &'a Schema,
+    matcher: Option<&'a Matcher>,
+    filter: Filter,
+    /// The tests that are long `$in`s, with their values in any order.
+    lists: Vec<(usize, Scalars)>,
+}
+
+impl<'a> Decoder<'a> {
+    /// `list` is the id of the field whose elements it is about, or none for rows.
+    fn expression(&mut self, list: Option<usize>, depth_left: usize) -> Result<Expression> {
         let depth_left = depth_left.checked_sub(1).ok_or(MALFORMED)?;
-        match cursor.length()? {
-            kind @ (AND | OR) => {
+        let (tag, number) = (self.cursor.length()?, self.cursor.length()?);
+        match tag {
+            AND | OR => {
                 let mut operands = Vec::new();
-                for _ in 0..cursor.length()? {
-                    try_push(&mut operands, self.read_expression(cursor, schema, depth_left)?)?;
+                for _ in 0..number {
+                    try_push(&mut operands, self.expression(list, depth_left)?)?;
                 }
-                Ok(if kind == AND { Expression::And(operands) } else { Expression::Or(operands) })
+                Ok(if tag == AND { Expression::And(operands) } else { Expression::Or(operands) })
             }
-            TEST => self.read_test(cursor, schema),
+            TEST => self.test(number, list),
+            ANY_ELEMENT => {
+                let (path, depth) = self.find(number, list)?;
+                let is_negated = self.cursor.length()? == 1;
+                let first_test = self.filter.tests.len();
+                let element = self.expression(Some(number), depth_left)?;
+                // Any leaf under the list has its offsets, so take one that is read anyway.
+                let slot = match self.filter.tests.get(first_test) {
+                    _ if !path[depth].kind.is_repeated() => return Err(MALFORMED),
+                    Some(test) => test.slot,
+                    None => self.slot(&path)?,
+                };
+                Ok(Expression::Any(Box::new(AnyElement { slot, depth, is_negated, element })))
+            }
             _ => Err(MALFORMED),
         }
     }
 
-    fn read_test(&mut self, cursor: &mut Cursor, schema: &Schema) -> Result<Expression> {
-        let (field, matches_null) = (cursor.length()?, cursor.length()? == 1);
-        let path = schema.path_to_leaf(field);
-        let depth = path.iter().position(|it| it.id == field).ok_or(UNTESTABLE)?;
-        let leaf_field = path[path.len() - 1];
-        let Kind::Leaf { column: index, .. } = leaf_field.kind else { return Err(UNTESTABLE) };
-        if path[..=depth].iter().any(|field| field.kind.is_repeated()) {
-            return Err(UNTESTABLE);
-        }
-        let (leaf, is_on_leaf) = (&schema.leaves[index], depth + 1 == path.len());
-        let domain = Domain::of(leaf);
-        let predicate = Predicate::decode(cursor, domain)?;
+    fn test(&mut self, field: usize, list: Option<usize>) -> Result<Expression> {
+        let (path, depth) = self.find(field, list)?;
+        let (slot, matches_null) = (self.slot(&path)?, self.cursor.length()? == 1);
+        let domain = Domain::of(&self.schema.leaves[self.filter.columns[slot].index]);
+        let (predicate, values) = Predicate::decode(&mut self.cursor, domain, self.matcher)?;
+        let (is_on_leaf, number) = (depth + 1 == path.len(), self.filter.tests.len());
         if !is_on_leaf && !matches!(predicate, Predicate::Constant(_)) {
             return Err(MALFORMED);
         }
-        let points = plain_points(&predicate, leaf).filter(|_| is_on_leaf && !matches_null);
+        self.lists.extend(values.map(|values| (number, values)));
+        let test = Test { slot, depth, is_on_leaf, domain, predicate, matches_null, points: None };
+        try_push(&mut self.filter.tests, test).map(|()| Expression::Test(number))
+    }
 
-        let slot = self.columns.iter().position(|it| it.index == index).unwrap_or_else(|| {
-            self.columns.push(FilterColumn { index, field: leaf_field.id, point_count: 0 });
-            self.columns.len() - 1
-        });
-        self.columns[slot].point_count += points.as_ref().map_or(0, Vec::len);
-        let test = Test { slot, depth, is_on_leaf, domain, predicate, matches_null, points };
-        try_push(&mut self.tests, test)?;
-        Ok(Expression::Test(self.tests.len() - 1))
+    /// The path through a field to its first leaf, and the field's depth on it. The field must have
+    /// one slot for each element of `list`.
+    fn find(&self, field: usize, list: Option<usize>) -> Result<(Vec<&'a Field>, usize)> {
+        let path = self.schema.path_to_leaf(field);
+        let depth = path.iter().position(|it| it.id == field).ok_or(UNTESTABLE)?;
+        let innermost = path[..depth].iter().rfind(|it| it.kind.is_repeated()).map(|it| it.id);
+        if innermost == list { Ok((path, depth)) } else { Err(UNTESTABLE) }
+    }
+
+    /// The place among the filter's columns of the leaf that a path leads to.
+    fn slot(&mut self, path: &[&Field]) -> Result<usize> {
+        let (leaf, columns) = (path[path.len() - 1], &mut self.filter.columns);
+        let Kind::Leaf { column: index, .. } = leaf.kind else { return Err(UNTESTABLE) };
+        Ok(columns.iter().position(|it| it.index == index).unwrap_or_else(|| {
+            columns.push(FilterColumn { index, field: leaf.id, point_count: 0 });
+            columns.len() - 1
+        }))
     }
 }

@@ -1,4 +1,5 @@
 use super::Verdict;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// The logic of a filter. It has no NOT: `src/js/file/filter` has pushed those into the tests. So
@@ -11,6 +12,17 @@ pub enum Expression {
     Or(Vec<Expression>),
     /// An index into the filter's tests.
     Test(usize),
+    Any(Box<AnyElement>),
+}
+
+/// Whether some element of a list meets an expression, or none does. Neither holds for a null.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AnyElement {
+    /// One of the filter's columns under the list, and the list's depth on the path down to it.
+    pub slot: usize,
+    pub depth: usize,
+    pub is_negated: bool,
+    pub element: Expression,
 }
 
 impl Expression {
@@ -24,6 +36,13 @@ impl Expression {
         let (operands, is_and) = match self {
             Self::Test(test) if verdicts[*test] == Verdict::Maybe => return self.clone(),
             Self::Test(test) => return Self::constant(verdicts[*test] == Verdict::Always),
+            Self::Any(any) => {
+                let element = any.element.residual(verdicts);
+                if element.verdict() == Verdict::Never && !any.is_negated {
+                    return element;
+                }
+                return Self::Any(Box::new(AnyElement { element, ..**any }));
+            }
             Self::And(operands) => (operands, true),
             Self::Or(operands) => (operands, false),
         };
@@ -62,16 +81,21 @@ impl Expression {
 
     pub fn tests(&self) -> Vec<usize> {
         let mut tests = Vec::new();
-        self.add_tests(&mut tests);
+        self.visit(&mut |part| {
+            tests.extend(if let Self::Test(test) = part { Some(test) } else { None })
+        });
         tests
     }
 
-    fn add_tests(&self, tests: &mut Vec<usize>) {
+    /// Visits it, and then all its parts.
+    pub fn visit(&self, visitor: &mut dyn FnMut(&Self)) {
+        visitor(self);
         match self {
             Self::And(operands) | Self::Or(operands) => {
-                operands.iter().for_each(|operand| operand.add_tests(tests));
+                operands.iter().for_each(|it| it.visit(visitor))
             }
-            Self::Test(test) => tests.push(*test),
+            Self::Any(any) => any.element.visit(visitor),
+            Self::Test(_) => {}
         }
     }
 }

@@ -9,49 +9,17 @@
 //! member   yes    no   yes     no
 //! ```
 
-use super::{Domain, Scalar};
-use crate::buffer::{Layout, Values, try_push};
+use super::{Domain, Scalar, Scalars};
+use crate::buffer::Values;
 use crate::error::{Result, fault};
-use alloc::vec::Vec;
+use crate::task::{STEP, pause};
+use core::cmp::Ordering;
 
 /// Values are ranked this many at a time, so that their prefixes stay in the cache.
 const BLOCK: usize = 512;
 
-/// Rising scalars of one domain.
-pub struct Endpoints {
-    pub domain: Domain,
-    prefixes: Vec<i64>,
-    /// The encoded scalars, unless the prefixes tell all.
-    scalars: Values,
-}
-
-impl Endpoints {
-    pub fn new(domain: Domain) -> Self {
-        Self { domain, prefixes: Vec::new(), scalars: Values::new(Layout::Variable) }
-    }
-
-    pub fn count(&self) -> usize {
-        self.prefixes.len()
-    }
-
-    pub fn get(&self, index: usize) -> Scalar<'_> {
-        if self.domain.has_exact_prefixes() {
-            return (i128::from(self.prefixes[index]) + self.domain.prefix_bias()).into();
-        }
-        self.domain.decode(self.scalars.get(index))
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Scalar<'_>> {
-        (0..self.count()).map(|index| self.get(index))
-    }
-
-    pub fn push(&mut self, scalar: Scalar) -> Result<()> {
-        if !self.domain.has_exact_prefixes() {
-            scalar.encode(|bytes| self.scalars.push(bytes))?;
-        }
-        try_push(&mut self.prefixes, self.domain.prefix(scalar))
-    }
-
+/// For scalars that rise, as endpoints do.
+impl Scalars {
     pub fn rank(&self, scalar: Scalar) -> usize {
         let prefix = self.domain.prefix(scalar);
         let mut high = self.prefixes.partition_point(|&endpoint| endpoint <= prefix);
@@ -127,21 +95,44 @@ impl Endpoints {
 }
 
 pub struct IntervalSet {
-    pub endpoints: Endpoints,
+    pub endpoints: Scalars,
     /// Whether the values below the first endpoint are members.
     pub has_lowest: bool,
 }
 
 impl IntervalSet {
+    pub fn new(domain: Domain, has_lowest: bool) -> Self {
+        Self { endpoints: Scalars::new(domain), has_lowest }
+    }
+
     /// Adds the next endpoint. A literal need not fit its column, so one can lie beyond all values.
     pub fn push(&mut self, scalar: Scalar) -> Result<()> {
-        let domain = self.endpoints.domain;
-        match scalar.to_i128().saturating_sub(domain.prefix_bias()) {
-            prefix if !domain.has_exact_prefixes() || i64::try_from(prefix).is_ok() => {
-                return self.endpoints.push(scalar);
+        match self.endpoints.domain.beyond_range(scalar) {
+            Ordering::Less => self.has_lowest = !self.has_lowest,
+            Ordering::Equal => self.endpoints.push(scalar)?,
+            Ordering::Greater => {}
+        }
+        Ok(())
+    }
+
+    /// Adds an interval for each run of consecutive values, which can come in any order.
+    pub async fn push_values(&mut self, values: &Scalars) -> Result<()> {
+        let (sorted, mut bytes) = (values.sorted().await?, alloc::vec::Vec::new());
+        let value = |place: usize| sorted.get(place).map(|item| values.get(item.index as usize));
+        let mut is_open = false;
+        for place in 0..sorted.len() {
+            let (Some(current), next) = (value(place), value(place + 1)) else { break };
+            if !is_open {
+                self.push(current)?;
             }
-            ..0 => self.has_lowest = !self.has_lowest,
-            _ => {}
+            let successor = current.successor(&mut bytes);
+            is_open = next == Some(current) || next.is_some() && next == successor;
+            if let (false, Some(end)) = (is_open, successor) {
+                self.push(end)?;
+            }
+            if place % STEP == STEP - 1 {
+                pause().await;
+            }
         }
         Ok(())
     }

@@ -8,15 +8,18 @@ mod intervals;
 mod points;
 mod predicate;
 mod scalar;
+mod scalars;
+mod search;
 mod verdict;
 
 pub use bounds::{Bounds, ChunkStatistics, IndexFault};
 pub use clause_table::{ClauseTable, MAX_CLAUSES};
-pub use expression::Expression;
-pub use intervals::{Endpoints, IntervalSet};
+pub use expression::{AnyElement, Expression};
+pub use intervals::IntervalSet;
 pub use points::MAX_POINTS;
-pub use predicate::Predicate;
+pub use predicate::{Matcher, Predicate};
 pub use scalar::{Domain, Scalar};
+pub use scalars::Scalars;
 pub use verdict::Verdict;
 
 use alloc::vec::Vec;
@@ -62,11 +65,16 @@ impl Filter {
     /// The columns that an expression reads, each once.
     pub fn slots_of(&self, expression: &Expression) -> Vec<usize> {
         let mut slots = Vec::new();
-        for slot in expression.tests().into_iter().map(|test| self.tests[test].slot) {
+        expression.visit(&mut |part| {
+            let slot = match part {
+                Expression::Test(test) => self.tests[*test].slot,
+                Expression::Any(any) => any.slot,
+                _ => return,
+            };
             if !slots.contains(&slot) {
                 slots.push(slot);
             }
-        }
+        });
         slots
     }
 }

@@ -4,10 +4,12 @@
 //! Strings and binary are their bytes. Every other value is an integer that is ordered as the
 //! value is: a decimal without its scale, a time as its count, and a float as [`float_ordinal`].
 
-use crate::buffer::Values;
+use crate::buffer::{Layout, Values};
 use crate::format::{PhysicalType, TimeUnit, int96, wide_integer};
 use crate::kernel::bits::load_word;
 use crate::schema::{DataType, Leaf};
+use alloc::vec::Vec;
+use core::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scalar<'a> {
@@ -44,6 +46,21 @@ impl Scalar<'_> {
             Self::Integer { high: ..0, .. } => i128::MIN,
             _ => i128::MAX,
         }
+    }
+
+    /// The least scalar above it. That of a string has a zero byte added, and lies in `buffer`.
+    pub fn successor(self, buffer: &mut Vec<u8>) -> Option<Scalar<'_>> {
+        Some(match self {
+            Self::Integer { high, low } => Scalar::Integer {
+                high: high.checked_add((low == u128::MAX).into())?,
+                low: low.wrapping_add(1),
+            },
+            Self::Bytes(bytes) => {
+                buffer.clear();
+                buffer.extend(bytes.iter().chain(&[0]));
+                Scalar::Bytes(buffer)
+            }
+        })
     }
 
     /// Passes on the bytes that [`Domain::decode`] reads.
@@ -137,8 +154,20 @@ impl Domain {
     }
 
     /// What is subtracted from an integer, so that all those of the domain fit an `i64`.
-    pub fn prefix_bias(self) -> i128 {
+    fn prefix_bias(self) -> i128 {
         if self == UINT64 { 1 << 63 } else { 0 }
+    }
+
+    /// Whether a literal lies below or above all that a prefix can stand for exactly.
+    pub fn beyond_range(self, scalar: Scalar) -> Ordering {
+        match self.has_exact_prefixes() {
+            true => scalar.cmp(&self.of_exact_prefix(self.prefix(scalar))),
+            false => Ordering::Equal,
+        }
+    }
+
+    pub fn of_exact_prefix(self, prefix: i64) -> Scalar<'static> {
+        (i128::from(prefix) + self.prefix_bias()).into()
     }
 
     /// A scalar cut to 64 bits so that it keeps its order: a smaller prefix means a smaller
@@ -173,6 +202,12 @@ impl Domain {
             (Self::Float { bits: 64 }, _) => map(&data.typed()[first..], out, float_ordinal),
             (Self::Float { bits: 32 }, _) => {
                 map(&data.typed::<f32>()[first..], out, |value| float_ordinal(value.into()));
+            }
+            (Self::BigEndianDecimal, width @ ..=8) if values.layout() != Layout::Variable => {
+                for (prefix, index) in out.iter_mut().zip(first..) {
+                    *prefix = load_word(data.padded(), index * width).swap_bytes() as i64
+                        >> (64 - 8 * width);
+                }
             }
             _ => {
                 for (prefix, index) in out.iter_mut().zip(first..) {

@@ -6,6 +6,7 @@ mod file;
 mod projection;
 mod query;
 mod row_group;
+mod row_groups;
 mod row_selection;
 mod slice;
 
@@ -15,5 +16,6 @@ pub use file::File;
 pub use projection::{DecimalAs, Dictionaries, Projection};
 pub use query::Query;
 pub use row_group::RowGroupPlan;
+pub use row_groups::RowGroups;
 pub use row_selection::RowSelection;
 pub use slice::Slice;

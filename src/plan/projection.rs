@@ -5,6 +5,7 @@ use crate::error::{Result, fault, over_limit};
 use crate::format::{PhysicalType, TimeUnit};
 use crate::limits::MAX_READ_LAYERS;
 use crate::schema::{DataType, EXTENSION_PREFIX, Field, Kind};
+use alloc::string::String;
 use alloc::vec::Vec;
 
 /// Which leaves are output as Arrow dictionaries.
@@ -39,6 +40,8 @@ pub struct Projection {
     pub int96_unit: Option<TimeUnit>,
     pub binary_as_string: bool,
     pub replace_invalid_utf8: bool,
+    /// The name of a last field, with the rows' numbers. No column of the file backs it.
+    pub row_number: Option<String>,
 }
 
 impl Projection {
@@ -60,6 +63,38 @@ impl Projection {
             self.apply_type_options(file, field, is_all);
         }
         Ok(fields)
+    }
+
+    pub fn row_number_field(&self, others: &[Field]) -> Result<Option<Field>> {
+        let Some(name) = self.row_number.clone() else { return Ok(None) };
+        if others.iter().any(|field| field.name == name) {
+            return Err(fault!(
+                InvalidOption,
+                "rowNumber is the name of a selected column. Choose another name."
+            ));
+        }
+        let data_type = match self.int64_as_float {
+            true => DataType::Float { bits: 64 },
+            false => DataType::Int { bits: 64, is_signed: true },
+        };
+        let (is_dictionary, is_ordered, replaces_invalid_utf8) = Default::default();
+        let column = usize::MAX;
+        Ok(Some(Field {
+            id: usize::MAX,
+            name,
+            kind: Kind::Leaf {
+                column,
+                data_type,
+                is_dictionary,
+                is_ordered,
+                replaces_invalid_utf8,
+            },
+            is_nullable: false,
+            defined_at: 0,
+            element: None,
+            metadata: Vec::new(),
+            children: Vec::new(),
+        }))
     }
 
     /// Returns whether the type of the field, or of one below it, changed.

@@ -8,18 +8,20 @@ use alloc::vec::Vec;
 /// What all the stages of a scan know about it.
 pub struct Query {
     pub file: Rc<File>,
-    pub filter: Filter,
+    pub filter: Rc<Filter>,
     /// The output's leaves, in order.
     pub outputs: Vec<usize>,
+    /// Whether the plans should have the column index of the first of them.
+    pub wants_column_index: bool,
     /// For each leaf of the file, whether it is among them.
     is_output: Vec<bool>,
 }
 
 impl Query {
-    pub fn new(file: Rc<File>, filter: Filter, outputs: Vec<usize>) -> Self {
+    pub fn new(file: Rc<File>, filter: Rc<Filter>, outputs: Vec<usize>) -> Self {
         let mut is_output = alloc::vec![false; file.schema.leaves.len()];
         outputs.iter().for_each(|&column| is_output[column] = true);
-        Self { file, filter, outputs, is_output }
+        Self { file, filter, outputs, wants_column_index: false, is_output }
     }
 
     pub fn is_output(&self, column: usize) -> bool {

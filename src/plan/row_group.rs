@@ -13,6 +13,8 @@ pub struct RowGroupPlan {
     pub residual: Expression,
     /// By rising column.
     pub offset_indexes: Vec<(usize, Rc<OffsetIndex>)>,
+    /// The bytes of the first output's column index, if the query wants them.
+    pub column_index: Option<Vec<u8>>,
     /// Why no row is left, as `explain()` puts it.
     pub pruned_by: Option<&'static str>,
 }

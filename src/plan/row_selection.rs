@@ -1,3 +1,5 @@
+use crate::buffer::Bitmap;
+use crate::error::Result;
 use crate::filter::{Expression, Verdict};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -34,6 +36,12 @@ impl RowSelection {
     ) -> Self {
         let (operands, neutral, combine): (_, _, fn(_, _) -> _) = match expression {
             Expression::Test(test) => return of_test(*test),
+            Expression::Any(any) if any.is_negated => return Self::of(0..rows, Verdict::Maybe),
+            Expression::Any(any) => {
+                // Even where all elements match, a list can be empty.
+                let elements = Self::of_expression(&any.element, rows, of_test);
+                return elements.combine(&Self::of(0..rows, Verdict::Maybe), Verdict::min);
+            }
             Expression::And(operands) => (operands, Verdict::Always, Verdict::min),
             Expression::Or(operands) => (operands, Verdict::Never, Verdict::max),
         };
@@ -62,6 +70,32 @@ impl RowSelection {
         let runs = self.runs[first..].iter();
         runs.map(move |&(end, verdict)| (core::mem::replace(&mut row, end)..end, verdict))
             .filter(|run| run.1 != Verdict::Never)
+    }
+
+    /// A bit for each row from `start`, which has this verdict, on. It ends after `max_len`
+    /// rows, or before a row that may match and has another verdict.
+    pub fn window(&self, start: usize, verdict: Verdict, max_len: usize) -> Result<Bitmap> {
+        let mut mask = Bitmap::default();
+        let end = start.saturating_add(max_len);
+        for (rows, _) in
+            self.runs_from(start).take_while(|run| run.1 == verdict && run.0.start < end)
+        {
+            mask.push_run(false, rows.start - start - mask.len())?;
+            mask.push_run(true, rows.end.min(end) - rows.start)?;
+        }
+        Ok(mask)
+    }
+
+    /// Of the rows that may match, those whose rank among them is in `ranks`.
+    pub fn keep(&self, ranks: Range<usize>) -> Self {
+        let (mut kept, mut rank) = (Self::default(), 0);
+        for (rows, verdict) in self.runs_from(0) {
+            let row_of = |wanted: usize| rows.start + wanted.saturating_sub(rank).min(rows.len());
+            kept.push(row_of(ranks.start), Verdict::Never);
+            kept.push(row_of(ranks.end), verdict);
+            rank += rows.len();
+        }
+        kept
     }
 
     /// How many rows may match.

@@ -4,6 +4,7 @@ use super::Failure;
 use super::selector::Span;
 use crate::buffer::Layout;
 use crate::column::{ChunkPlan, Column, Context, DictionaryMode, Request};
+use crate::error::Result;
 use crate::page::Stop;
 use crate::plan::{File, RowGroupPlan};
 use crate::schema::{Field, Kind};
@@ -62,11 +63,30 @@ impl Batcher {
         Ok(())
     }
 
+    pub fn leaves(&self) -> Vec<usize> {
+        self.columns.iter().map(|column| column.index).collect()
+    }
+
+    pub fn for_each_column(
+        &mut self,
+        work: &dyn Fn(&mut Column) -> Result<()>,
+    ) -> Result<(), Failure> {
+        let mut columns = self.columns.iter_mut();
+        columns.try_for_each(|column| {
+            work(column).map_err(|error| Failure::in_column(error, column.index))
+        })
+    }
+
+    /// How many of `rows_left` rows of this size go into a batch.
+    pub fn batch_rows(&self, rows_left: usize, row_bytes: usize) -> usize {
+        let fitting = self.target_bytes / row_bytes.max(1);
+        rows_left.min(self.batch_size).min(fitting.max(1))
+    }
+
     /// Starts a batch out of the `rows_left` wanted rows that no batch has had yet.
     pub fn start_batch(&mut self, rows_left: usize) {
-        let fitting = (self.target_bytes / self.row_bytes.max(1)).max(1);
         (self.rows, self.next_column, self.spent) =
-            (rows_left.min(self.batch_size).min(fitting), 0, 0);
+            (self.batch_rows(rows_left, self.row_bytes), 0, 0);
     }
 
     /// The column that stopped [`Self::fill`].

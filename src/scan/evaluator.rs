@@ -2,11 +2,12 @@
 //! so a predicate runs once for each entry, and a row then costs a look-up.
 
 use crate::buffer::{Bitmap, Buffer, Layout, Validity, Values};
-use crate::column::{ColumnReader, Content};
-use crate::error::Result;
+use crate::column::{ColumnReader, Content, Layers};
+use crate::error::{Result, ensure};
 use crate::filter::{ClauseTable, Expression, Filter, MAX_CLAUSES, Predicate, Test};
 use crate::kernel::gather::gather_fixed;
 use crate::schema::DataType;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// With fewer clauses, testing them in turn is faster than a table.
@@ -14,12 +15,22 @@ const MIN_CLAUSES: usize = 8;
 
 /// An expression, with what it remembers of the dictionaries of one row group.
 pub enum Evaluator {
-    Logic { is_and: bool, operands: Vec<Evaluator> },
+    Logic {
+        is_and: bool,
+        operands: Vec<Evaluator>,
+    },
     Test(usize, EntryCache),
+    /// With the columns that it reads, of which the first gives the lists.
+    Any {
+        depth: usize,
+        is_negated: bool,
+        slots: Vec<usize>,
+        element: Box<Evaluator>,
+    },
     Table(ClauseTable, Vec<EntryCache>),
 }
 
-/// The decoded rows, which are the same in all the columns that an expression reads.
+/// The decoded rows, or inside an `$any` the elements, which are the same in all the columns that an expression reads.
 pub struct Rows<'a> {
     pub filter: &'a Filter,
     pub readers: &'a [ColumnReader],
@@ -31,6 +42,16 @@ impl Evaluator {
     pub fn new(filter: &Filter, expression: &Expression) -> Result<Self> {
         let (expressions, is_and) = match expression {
             Expression::Test(test) => return Ok(Self::Test(*test, EntryCache::default())),
+            Expression::Any(any) => {
+                let (slots, element) =
+                    (filter.slots_of(expression), Self::new(filter, &any.element)?.into());
+                return Ok(Self::Any {
+                    depth: any.depth,
+                    is_negated: any.is_negated,
+                    slots,
+                    element,
+                });
+            }
             Expression::And(operands) => (operands, true),
             Expression::Or(operands) => (operands, false),
         };
@@ -53,10 +74,11 @@ impl Evaluator {
     }
 
     /// About how many passes over the rows an evaluation takes.
-    pub fn passes(&self) -> usize {
+    pub fn passes(&self, filter: &Filter) -> usize {
         match self {
-            Self::Logic { operands, .. } => operands.iter().map(Self::passes).sum(),
-            Self::Test(..) => 1,
+            Self::Logic { operands, .. } => operands.iter().map(|it| it.passes(filter)).sum(),
+            Self::Test(test, _) => filter.tests[*test].predicate.cost(),
+            Self::Any { element, .. } => 4 * element.passes(filter),
             Self::Table(table, _) => 8 * table.columns.len(),
         }
     }
@@ -79,6 +101,21 @@ impl Evaluator {
                 let mut matches = evaluate_test(test, &rows.readers[test.slot], cache, scratch)?;
                 matches.truncate(rows.count);
                 Ok(matches)
+            }
+            Self::Any { depth, is_negated, slots, element } => {
+                let layers = |slot: usize| &rows.readers[slot].decoded.layers;
+                let (lists, start) =
+                    (layers(slots[0]), |slot, list| layers(slot).first_child(*depth, list));
+                let is_same = |&slot: &usize| {
+                    (1..=rows.count).all(|list| start(slot, list) == start(slots[0], list))
+                };
+                ensure!(
+                    slots[1..].iter().all(is_same),
+                    "The columns of one list disagree about its length."
+                );
+                let count = lists.first_child(*depth, rows.count);
+                let elements = element.evaluate(&Rows { count, ..*rows }, scratch)?;
+                any_in_lists(lists, *depth, rows.count, &elements, *is_negated)
             }
             Self::Table(table, caches) => {
                 let mut columns = Vec::new();
@@ -122,6 +159,28 @@ fn evaluate_test(
     with_nulls(matches, validity, test.matches_null)
 }
 
+/// For each of `count` lists at `depth`, whether one of its elements has its bit set, or with
+/// `is_negated` whether none has. Neither holds for a null list.
+fn any_in_lists(
+    layers: &Layers,
+    depth: usize,
+    count: usize,
+    elements: &Bitmap,
+    is_negated: bool,
+) -> Result<Bitmap> {
+    let (validity, mut matches) = (&layers.all()[depth].validity, Bitmap::default());
+    let mut next_match = elements.find_one(0, 0);
+    for list in 0..count {
+        let end = layers.first_child(depth, list + 1);
+        let has_match = next_match.is_some_and(|element| element < end);
+        if has_match {
+            next_match = elements.find_one(end, 0);
+        }
+        matches.push_word((has_match != is_negated && validity.is_valid(list)).into(), 1)?;
+    }
+    Ok(matches)
+}
+
 /// From a bit for each value to a bit for each slot.
 fn with_nulls(values: Bitmap, validity: &Validity, matches_null: bool) -> Result<Bitmap> {
     let Some(valid) = validity.bits() else { return Ok(values) };
@@ -146,7 +205,7 @@ type Compute<'a> = dyn FnMut(&Values, &mut [u8]) -> Result<()> + 'a;
 
 impl EntryCache {
     /// A result of `width` bytes for each decoded value. `compute` gives those of some values.
-    fn map(
+    pub fn map(
         &mut self,
         reader: &ColumnReader,
         width: usize,

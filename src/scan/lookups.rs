@@ -21,11 +21,25 @@ const SMALL_BLOOM_BYTES: u64 = 64 * 1024;
 /// `slot` is one of the filter's columns, and `column` one of the schema's leaves.
 #[derive(Clone, Copy)]
 pub enum LookupKind {
-    BloomFilter { slot: usize },
-    BloomBlock { test: usize, hash: u64, is_last: bool },
-    Dictionary { slot: usize },
-    OffsetIndex { column: usize },
-    ColumnIndex { slot: usize },
+    BloomFilter {
+        slot: usize,
+    },
+    BloomBlock {
+        test: usize,
+        hash: u64,
+        is_last: bool,
+    },
+    Dictionary {
+        slot: usize,
+    },
+    OffsetIndex {
+        column: usize,
+    },
+    ColumnIndex {
+        slot: usize,
+    },
+    /// That of the first output, which is kept for the plan's user.
+    OutputColumnIndex,
 }
 
 #[derive(Clone)]
@@ -44,14 +58,15 @@ pub struct RowGroupPruning {
 }
 
 impl RowGroupPruning {
-    /// Only `rows` of the row group are wanted.
-    pub fn new(query: &Query, index: usize, rows: Range<usize>) -> Self {
+    /// Only the selected rows are wanted.
+    pub fn new(query: &Query, index: usize, selection: RowSelection) -> Self {
         let verdicts = alloc::vec![Verdict::Maybe; query.filter.tests.len()];
         let plan = RowGroupPlan {
             index,
-            selection: RowSelection::of(rows, Verdict::Always),
+            selection,
             residual: query.filter.root.residual(&verdicts),
             offset_indexes: Vec::new(),
+            column_index: None,
             pruned_by: None,
         };
         Self { plan, verdicts, page_verdicts: Vec::new(), bloom_hit: None }
@@ -70,8 +85,7 @@ impl RowGroupPruning {
     }
 
     fn statistics<'a>(&self, query: &'a Query, column: usize) -> Option<ChunkStatistics<'a>> {
-        let file = &query.file;
-        ChunkStatistics::new(&file.footer, self.plan.index, column, &file.schema.leaves[column])
+        query.file.statistics(self.plan.index, column)
     }
 
     pub fn apply_statistics(&mut self, query: &Query) {
@@ -111,13 +125,19 @@ impl RowGroupPruning {
                 lookups.extend(locate_offset_index(column).map(|bytes| Lookup { kind, bytes }));
             }
         }
-        for (slot, column) in slots.into_iter().zip(tested) {
-            if locate_offset_index(column).is_some() && !self.open_tests(query, slot).is_empty() {
-                let extent = self.statistics(query, column).and_then(|it| it.column_index());
-                let bytes = extent.and_then(|extent| locate(file, extent));
-                let kind = LookupKind::ColumnIndex { slot };
-                lookups.extend(bytes.map(|bytes| Lookup { kind, bytes }));
+        let mut add_column_index = |column: usize, kind| {
+            let extent = locate_offset_index(column)
+                .and_then(|_| self.statistics(query, column)?.column_index());
+            lookups
+                .extend(extent.and_then(|it| locate(file, it)).map(|bytes| Lookup { kind, bytes }));
+        };
+        for (slot, &column) in slots.into_iter().zip(&tested) {
+            if self.open_tests(query, slot).iter().any(|(_, test)| test.predicate.can_be_judged()) {
+                add_column_index(column, LookupKind::ColumnIndex { slot });
             }
+        }
+        if query.wants_column_index {
+            add_column_index(query.outputs[0], LookupKind::OutputColumnIndex);
         }
         lookups
     }
@@ -174,6 +194,7 @@ impl RowGroupPruning {
                 self.plan.offset_indexes.push((column, Rc::new(index)));
             }
             LookupKind::ColumnIndex { slot } => self.apply_column_index(query, slot, bytes)?,
+            LookupKind::OutputColumnIndex => self.plan.column_index = Some(bytes.into()),
             LookupKind::Dictionary { .. } => {}
         }
         None

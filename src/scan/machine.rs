@@ -1,15 +1,11 @@
-use super::assemble::push_fields;
-use super::batcher::Batcher;
 use super::failure::Halt;
-use super::planner::Planner;
-use super::selector::Span;
-use super::{Consumer, Explanation, Failure, ScanOptions, Stage};
-use crate::column::{Context, DictionaryMode, FALSE_OFFSET_INDEX};
+use super::producer::{Producer, Production};
+use super::{Consumer, Explanation, Failure, ScanOptions, Stage, assemble};
+use crate::column::{Column, Context, FALSE_OFFSET_INDEX};
 use crate::error::Result;
-use crate::filter::Filter;
 use crate::ipc::{Body, Message};
-use crate::page::{Need, PageContext, Window};
-use crate::plan::{ByteRange, File, Query, Slice};
+use crate::page::{Need, PageContext};
+use crate::plan::{ByteRange, File};
 use crate::schema::Field;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -19,8 +15,8 @@ pub enum Step<'a> {
     Need(Need),
     /// It has done some work, and can be given a break before it goes on.
     Pause,
-    /// An offset index has proved false, so it starts again without. Its earlier hints are void.
-    Restart,
+    /// It starts a pass over the file, so its earlier hints are void.
+    Pass,
     Schema(Message<'a>),
     Dictionary {
         id: usize,
@@ -36,10 +32,10 @@ pub enum Step<'a> {
 #[derive(Clone, Copy)]
 enum State {
     Start,
-    Select,
-    Fill,
-    /// Sends the dictionaries from this id on, and then the batch of these rows, if any.
+    Produce,
+    /// Sends the new dictionaries from this column on, and then the batch of these rows, if any.
     Send {
+        column: usize,
         id: usize,
         rows: Option<usize>,
     },
@@ -51,45 +47,29 @@ enum State {
 enum Event {
     Need,
     Pause,
-    Restart,
+    Pass,
     Schema,
-    Dictionary(usize),
+    Dictionary { column: usize, id: usize },
     Batch(usize),
     Done,
 }
 
 pub struct Scan {
     file: Rc<File>,
+    options: Rc<ScanOptions>,
+    /// The projected fields, and then that of the row numbers.
     fields: Vec<Field>,
-    /// Kept for a restart, of which there is at most one.
-    options: Option<ScanOptions>,
-    planner: Planner,
-    batcher: Batcher,
-    /// The column of each dictionary id.
-    dictionaries: Vec<usize>,
+    producer: Producer,
     context: Context,
     state: State,
-    /// The span that batches are being cut from, and its wanted rows that none has had yet.
-    span: Option<Span>,
-    rows_left: usize,
-    has_sent_rows: bool,
-    /// Whether the batcher has the last need, and not the planner.
-    is_decoding: bool,
+    /// It can start again once, and only while no row has left.
+    can_restart: bool,
 }
 
 impl Scan {
     pub fn new(file: Rc<File>, options: ScanOptions) -> Result<Self> {
-        let fields = options.projection.apply(&file)?;
-        let keeps_unused = options.filter.is_none() && options.slice == Slice::ALL;
-        let mode = options
-            .merge_seed
-            .map_or(DictionaryMode::Replace, |seed| DictionaryMode::Merge { seed, keeps_unused });
-        let batcher = Batcher::new(&file, &fields, options.batch_size, mode);
-        let columns = &batcher.columns;
-        let decode = |bytes: &Vec<u8>| Filter::decode(bytes, &file.schema);
-        let filter = options.filter.as_ref().map_or(Ok(Filter::none()), decode)?;
-        let outputs = columns.iter().map(|column| column.index).collect();
-        let planner = Planner::new(Query::new(file.clone(), filter, outputs), &options);
+        let mut fields = options.projection.apply(&file)?;
+        fields.extend(options.projection.row_number_field(&fields)?);
         let mut pages = PageContext {
             limits: file.limits,
             writer: file.footer.writer,
@@ -97,25 +77,19 @@ impl Scan {
             decompressor: Default::default(),
         };
         pages.decompressor.external = options.codecs.clone();
+        let options = Rc::new(options);
         Ok(Self {
-            dictionaries: (0..columns.len())
-                .filter(|&column| columns[column].is_dictionary())
-                .collect(),
+            producer: Producer::new(&file, &options),
             context: Context {
                 pages,
                 scratch: Default::default(),
                 wanted_values: Default::default(),
             },
-            state: if options.explain { State::Select } else { State::Start },
-            span: None,
-            rows_left: 0,
-            has_sent_rows: false,
-            is_decoding: false,
-            options: Some(options),
+            state: if options.explain { State::Produce } else { State::Start },
+            can_restart: true,
             file,
+            options,
             fields,
-            planner,
-            batcher,
         })
     }
 
@@ -125,27 +99,35 @@ impl Scan {
     }
 
     pub fn dictionary_count(&self) -> usize {
-        self.dictionaries.len()
+        Field::leaves(&self.fields).iter().filter(|leaf| leaf.1).count()
     }
 
     /// Unknown under a filter.
     pub fn total_rows(&self) -> Option<u64> {
-        self.planner.total_rows
+        let rows = |index: usize| self.file.footer.row_groups[index].rows as u64;
+        let count = match &self.options.take {
+            Some(take) => take.len() as u64,
+            None => self.options.row_groups_of(&self.file).into_iter().map(rows).sum(),
+        };
+        self.options.filter.is_none().then(|| self.options.slice.len_of(count))
     }
 
-    /// The size of the output columns in one row group.
-    pub fn stored_bytes(&self, row_group: usize) -> u64 {
-        let has_chunks =
-            self.file.footer.row_groups.get(row_group).is_some_and(|group| group.rows > 0);
-        let columns = self.batcher.columns.iter().filter(|_| has_chunks);
-        let chunks =
-            columns.filter_map(|column| self.file.footer.chunk(row_group, column.index).ok());
-        chunks.fold(0, |sum, chunk| sum.saturating_add(chunk.compressed_size))
+    /// The size of the output columns in the chosen row groups.
+    pub fn stored_bytes(&self) -> u64 {
+        let (footer, leaves) = (&self.file.footer, Field::leaves(self.projected()));
+        let mut bytes = 0u64;
+        for row_group in self.options.row_groups_of(&self.file) {
+            for &(column, _) in leaves.iter().filter(|_| footer.row_groups[row_group].rows > 0) {
+                let size = footer.chunk(row_group, column).map_or(0, |it| it.compressed_size);
+                bytes = bytes.saturating_add(size);
+            }
+        }
+        bytes
     }
 
     /// Complete once a scan with [`ScanOptions::explain`] is done.
-    pub fn explanation(&self) -> Option<&Explanation> {
-        self.planner.explanation.as_ref()
+    pub fn explanation(&self) -> &Explanation {
+        &self.producer.explanation
     }
 
     /// A failure ends the scan.
@@ -156,163 +138,131 @@ impl Scan {
             Err(Halt::Pause) => Ok(Event::Pause),
             Err(Halt::Failed(failure)) => self.recover(failure),
         };
-        let row_group = self.row_group();
+        let row_group = self.producer.pass.as_ref().and_then(|pass| pass.row_group());
         let step = event.and_then(|event| self.describe(event));
         step.map_err(|failure| Failure { row_group: failure.row_group.or(row_group), ..failure })
     }
 
+    /// After an offset index has proved false, the file uses none.
     #[cold]
     fn recover(&mut self, failure: Failure) -> Result<Event, Failure> {
-        self.state = State::Done;
-        let can_restart = failure.error == FALSE_OFFSET_INDEX && !self.has_sent_rows;
-        let options = self.options.take().filter(|_| can_restart).ok_or(failure)?;
-        let scan = Self::new(self.file.clone(), options)?;
-        *self = Self { state: State::Select, options: None, ..scan };
-        Ok(Event::Restart)
+        if failure.error != FALSE_OFFSET_INDEX || !core::mem::take(&mut self.can_restart) {
+            self.state = State::Done;
+            return Err(failure);
+        }
+        self.producer = Producer::new(&self.file, &self.options);
+        Ok(Event::Pause)
     }
 
     /// Runs one stage a little further than the output needs, to give its hints sooner. The step is
     /// a need, a pause, or done if the stage has nothing to do for now. A failure waits its turn.
     pub fn run_ahead(&mut self, stage: Stage) -> Step<'_> {
-        self.is_decoding = false;
-        match self.planner.run(stage, &mut self.context) {
+        let Some(pass) = &mut self.producer.pass else { return Step::Done };
+        match pass.run_ahead(stage, &mut self.context) {
             Ok(true) => Step::Pause,
             Ok(false) => Step::Done,
-            Err(_) => Step::Need(self.needing().1.need()),
+            Err(_) => Step::Need(pass.needing().1.need()),
         }
     }
 
     /// The memory that the rows found ahead of the output take.
     pub fn span_bytes(&self) -> usize {
-        self.planner.span_bytes()
+        self.producer.pass.as_ref().map_or(0, |pass| pass.planner.span_bytes())
     }
 
     /// The bytes that later needs will be for, and that no earlier call has given.
     pub fn take_hints(&mut self) -> Vec<(Consumer, ByteRange)> {
-        self.planner.hints.take()
+        self.producer.pass.as_mut().map(|pass| pass.planner.hints.take()).unwrap_or_default()
     }
 
-    /// The codecs of the chunks that have had hints, as one bit for each id.
+    /// The codecs of the chunks that have had hints in this pass, as one bit for each id.
     pub fn hinted_codecs(&self) -> u32 {
-        self.planner.hints.codecs
+        self.producer.pass.as_ref().map_or(0, |pass| pass.planner.hints.codecs)
     }
 
     /// Who has the last need.
     pub fn consumer(&mut self) -> Consumer {
-        self.needing().0
+        self.producer.pass.as_mut().map(|pass| pass.needing().0).unwrap_or_default()
     }
 
     /// Room for `length` bytes of the file from the last need's start, which the caller must fill.
     pub fn supply(&mut self, length: usize) -> Result<&mut [u8]> {
-        self.needing().1.supply(length)
+        self.producer.pass.as_mut().map_or(Ok(&mut []), |pass| pass.needing().1.supply(length))
     }
 
-    fn row_group(&self) -> Option<usize> {
-        self.span.as_ref().map(|span| span.row_group.index)
+    fn projected(&self) -> &[Field] {
+        &self.fields
+            [..self.fields.len() - usize::from(self.options.projection.row_number.is_some())]
     }
 
-    fn needing(&mut self) -> (Consumer, &mut Window) {
-        let Some(sequence) = self.row_group().filter(|_| self.is_decoding) else {
-            return self.planner.needing();
-        };
-        let column = self.batcher.current();
-        let consumer = Consumer { stage: Stage::Decode, sequence, column: column.index };
-        (consumer, &mut column.reader.chunk.pages.window)
+    fn columns(&mut self) -> &mut [Column] {
+        self.producer.pass.as_mut().map_or(&mut [], |pass| &mut pass.batcher.columns)
     }
 
     fn advance(&mut self) -> Result<Event, Halt> {
         loop {
             match self.state {
                 State::Start => {
-                    self.state = State::Select;
+                    self.state = State::Produce;
                     return Ok(Event::Schema);
                 }
-                State::Select => self.select()?,
-                State::Fill => self.fill()?,
-                State::Send { id, rows } => return Ok(self.send(id, rows)?),
+                State::Produce => {
+                    let rows = match self.producer.advance(&mut self.context)? {
+                        Production::Pass => return Ok(Event::Pass),
+                        Production::Batch(rows) => Some(rows),
+                        Production::Done => None,
+                    };
+                    self.can_restart = false;
+                    self.state = State::Send { column: 0, id: 0, rows };
+                }
+                State::Send { column, id, rows } => return Ok(self.send(column, id, rows)?),
                 State::Sent => {
-                    self.batcher.columns.iter_mut().for_each(|column| column.drop_batch());
-                    self.state = State::Select;
+                    self.columns().iter_mut().for_each(|column| column.drop_batch());
+                    self.state = State::Produce;
                 }
                 State::Done => return Ok(Event::Done),
             }
         }
     }
 
-    fn select(&mut self) -> Result<(), Halt> {
-        if self.rows_left == 0 {
-            let previous = self.row_group();
-            self.is_decoding = false;
-            self.span = self.planner.next_span(&mut self.context)?;
-            let Some(span) = &self.span else {
-                if self.has_sent_rows {
-                    self.batcher.columns.iter_mut().for_each(|column| column.release_merged());
-                }
-                self.state = State::Send { id: 0, rows: None };
-                return Ok(());
-            };
-            if previous != Some(span.row_group.index) {
-                self.batcher.start_row_group(&self.file, &span.row_group)?;
-            }
-            self.rows_left = span.selection.count();
-        }
-        self.batcher.start_batch(self.rows_left);
-        self.state = State::Fill;
-        Ok(())
-    }
-
-    fn fill(&mut self) -> Result<(), Halt> {
-        let Some(span) = &mut self.span else { return Ok(()) };
-        self.is_decoding = true;
-        let rows = self.batcher.fill(span, &mut self.context).map_err(|stop| {
-            let column = self.batcher.current();
-            Halt::of_reader(stop, &column.reader, column.index, span.row_group.index)
-        })?;
-        for column in &mut self.batcher.columns {
-            column
-                .close_batch(rows, &self.file.limits)
-                .map_err(|error| Failure::in_column(error, column.index))?;
-        }
-        self.rows_left -= rows;
-        self.has_sent_rows = true;
-        self.state = State::Send { id: 0, rows: Some(rows) };
-        Ok(())
-    }
-
-    fn send(&mut self, first_id: usize, rows: Option<usize>) -> Result<Event, Failure> {
-        for id in first_id..self.dictionaries.len() {
-            let column = &mut self.batcher.columns[self.dictionaries[id]];
+    fn send(&mut self, first: usize, mut id: usize, rows: Option<usize>) -> Result<Event, Failure> {
+        let columns = self.columns().iter_mut().enumerate().skip(first);
+        for (place, column) in columns.filter(|(_, column)| column.is_dictionary()) {
             if column.close_dictionary().map_err(|error| Failure::in_column(error, column.index))? {
-                self.state = State::Send { id: id + 1, rows };
-                return Ok(Event::Dictionary(id));
+                self.state = State::Send { column: place + 1, id: id + 1, rows };
+                return Ok(Event::Dictionary { column: place, id });
             }
+            id += 1;
         }
         self.state = if rows.is_some() { State::Sent } else { State::Done };
         Ok(rows.map_or(Event::Done, Event::Batch))
     }
 
     fn describe(&mut self, event: Event) -> Result<Step<'_>, Failure> {
-        let mut body = Body::default();
+        if let (Event::Need, Some(pass)) = (&event, &mut self.producer.pass) {
+            return Ok(Step::Need(pass.needing().1.need()));
+        }
+        let columns = self.producer.pass.as_ref().map_or(&[][..], |pass| &pass.batcher.columns);
+        let (mut body, limits) = (Body::default(), &self.file.limits);
         Ok(match event {
-            Event::Need => Step::Need(self.needing().1.need()),
-            Event::Pause => Step::Pause,
-            Event::Restart => Step::Restart,
+            Event::Need | Event::Pause => Step::Pause,
+            Event::Pass => Step::Pass,
             Event::Schema => {
                 Step::Schema(Message::schema(&self.fields, &self.file.schema.metadata))
             }
-            Event::Dictionary(id) => {
+            Event::Dictionary { column, id } => {
                 body.buffers.push(&[]);
-                let len =
-                    self.batcher.columns[self.dictionaries[id]].push_dictionary(&mut body.buffers);
+                let len = columns[column].push_dictionary(&mut body.buffers);
                 body.nodes.push([len as u64, 0]);
-                Step::Dictionary {
-                    id,
-                    message: Message::batch(Some(id), len, body, &self.file.limits)?,
-                }
+                Step::Dictionary { id, message: Message::batch(Some(id), len, body, limits)? }
             }
             Event::Batch(rows) => {
-                push_fields(&self.fields, &self.batcher.columns, (0, rows), &mut body)?;
-                Step::Batch { rows, message: Message::batch(None, rows, body, &self.file.limits)? }
+                assemble::push_fields(self.projected(), columns, (0, rows), &mut body)?;
+                if self.options.projection.row_number.is_some() {
+                    body.nodes.push([rows as u64, 0]);
+                    body.buffers.extend([&[], &*self.producer.row_numbers]);
+                }
+                Step::Batch { rows, message: Message::batch(None, rows, body, limits)? }
             }
             Event::Done => Step::Done,
         })

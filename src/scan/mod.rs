@@ -7,6 +7,8 @@
 //! | Lookup | `lookups` | Bloom filters, dictionaries, page indexes | The rows that may match |
 //! | Filter | `selector`, `row_filter` | The filter's columns | Spans of the rows to output |
 //! | Decode | `batcher` | The output's columns | Batches |
+//!
+//! A `pass` goes through these once. The `producer` chooses the passes, of which a sort has several.
 
 mod assemble;
 mod batcher;
@@ -17,10 +19,14 @@ mod hints;
 mod lookups;
 mod machine;
 mod options;
+mod pass;
 mod planner;
+mod producer;
 mod pruner;
+mod reorder;
 mod row_filter;
 mod selector;
+mod sorter;
 
 pub use explain::Explanation;
 pub use failure::Failure;

@@ -13,20 +13,19 @@ use super::failure::Halt;
 use super::hints::Hints;
 use super::pruner::Pruner;
 use super::selector::{Selector, Span};
-use super::{Consumer, Explanation, Failure, ScanOptions, Stage};
+use super::{Consumer, Failure, ScanOptions, Stage};
 use crate::column::Context;
+use crate::filter::Verdict;
 use crate::page::Window;
-use crate::plan::{Query, RowGroupPlan, Slice};
+use crate::plan::{Query, RowGroupPlan, RowGroups, Slice};
 use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 
 pub struct Planner {
     pub query: Query,
     pub hints: Hints,
-    /// If there is one, row groups go into it after pruning, and no further.
-    pub explanation: Option<Explanation>,
-    /// Unknown under a filter.
-    pub total_rows: Option<u64>,
+    /// Whether row groups leave after the lookups, pruned or not, through [`Self::next_row_group`].
+    only_prunes: bool,
     pruner: Pruner,
     selector: Selector,
     /// The stage that ran last.
@@ -38,16 +37,15 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(query: Query, options: &ScanOptions) -> Self {
+    pub fn new(query: Query, row_groups: RowGroups, slice: Slice, options: &ScanOptions) -> Self {
         // Without a filter every row matches, so the slice can go first and prune.
-        let is_filtered = options.filter.is_some();
-        let (before, after) =
-            if is_filtered { (Slice::ALL, options.slice) } else { (options.slice, Slice::ALL) };
-        let pruner = Pruner::new(&query.file, options, before);
+        let is_filtered = query.filter.root.verdict() != Verdict::Always;
+        let (before, after) = if is_filtered { (Slice::ALL, slice) } else { (slice, Slice::ALL) };
+        let needs_indexes = after != Slice::ALL || query.wants_column_index;
+        let pruner = Pruner::new(row_groups, before, options.pruning, needs_indexes);
         Self {
             hints: Hints::new(options.hints),
-            explanation: options.explain.then(Explanation::default),
-            total_rows: (!is_filtered).then(|| pruner.rows_left(&query.file)),
+            only_prunes: false,
             pruner,
             selector: Selector::new(&query, after),
             stage: Stage::Statistics,
@@ -56,6 +54,26 @@ impl Planner {
             failure: None,
             query,
         }
+    }
+
+    pub fn pruning(
+        query: Query,
+        row_groups: RowGroups,
+        slice: Slice,
+        options: &ScanOptions,
+    ) -> Self {
+        Self { only_prunes: true, ..Self::new(query, row_groups, slice, options) }
+    }
+
+    /// As [`Self::next_span`], for a planner that only prunes.
+    pub fn next_row_group(
+        &mut self,
+        context: &mut Context,
+    ) -> Result<Option<Rc<RowGroupPlan>>, Halt> {
+        if self.selector.row_groups.is_empty() {
+            self.next_span(context)?;
+        }
+        Ok(self.selector.row_groups.pop_front())
     }
 
     /// The memory that the spans ahead of the decoder take.
@@ -92,8 +110,7 @@ impl Planner {
     /// Does one row group or one window of a stage, and returns whether there was any. It stops
     /// only for a need.
     pub fn run(&mut self, stage: Stage, context: &mut Context) -> Result<bool, Halt> {
-        if self.failure.is_some() || self.selector.has_reached_limit() && self.explanation.is_none()
-        {
+        if self.failure.is_some() || self.selector.has_reached_limit() && !self.only_prunes {
             return Ok(false);
         }
         self.stage = stage;
@@ -113,21 +130,17 @@ impl Planner {
     fn run_lookups(&mut self, context: &mut Context) -> Result<bool, Halt> {
         let plan = self.pruner.finish_row_group(&self.query, &mut self.hints, &mut context.pages);
         let Some(plan) = plan.map_err(|_| Halt::Need)? else { return Ok(false) };
-        match &mut self.explanation {
-            Some(explanation) => explanation.add(&self.query, &plan)?,
-            None if plan.pruned_by.is_none() => self.queue_row_group(plan),
-            None => {}
+        if plan.pruned_by.is_none() && !self.only_prunes {
+            self.hints.add_tested_columns(&self.query, &plan);
+        }
+        if plan.pruned_by.is_none() || self.only_prunes {
+            self.selector.row_groups.push_back(Rc::new(plan));
         }
         Ok(true)
     }
 
-    fn queue_row_group(&mut self, plan: RowGroupPlan) {
-        self.hints.add_tested_columns(&self.query, &plan);
-        self.selector.row_groups.push_back(Rc::new(plan));
-    }
-
     fn run_filter(&mut self, context: &mut Context) -> Result<bool, Halt> {
-        if self.selector.row_groups.is_empty() {
+        if self.only_prunes || self.selector.row_groups.is_empty() {
             return Ok(false);
         }
         if let Some(span) = self.selector.advance(&self.query, context)? {

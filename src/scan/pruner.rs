@@ -3,20 +3,20 @@
 
 use super::hints::Hints;
 use super::lookups::{Lookup, LookupKind, RowGroupPruning};
-use super::{Consumer, ScanOptions, Stage};
+use super::{Consumer, Stage};
 use crate::column::ChunkCursor;
 use crate::filter::Verdict;
 use crate::page::{PageContext, Stop, Window};
-use crate::plan::{File, Query, RowGroupPlan, Slice};
+use crate::plan::{Query, RowGroupPlan, RowGroups, RowSelection, Slice};
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 pub struct Pruner {
-    row_groups: alloc::vec::IntoIter<usize>,
+    row_groups: alloc::vec::IntoIter<(usize, Option<RowSelection>)>,
     is_enabled: bool,
     slice: Slice,
-    /// Whether a later stage may cut even a row group whose every row matches.
-    may_cut: bool,
+    /// Whether a later stage has a use for the indexes even of a row group whose every row matches.
+    needs_indexes: bool,
     /// The row groups between the stages, each with how many of its look-ups are yet to run.
     waiting: VecDeque<(RowGroupPruning, usize)>,
     /// How many row groups have left that queue.
@@ -29,18 +29,12 @@ pub struct Pruner {
 }
 
 impl Pruner {
-    /// `slice` counts all rows, and so is not that of the options if there is a filter.
-    pub fn new(file: &File, options: &ScanOptions, slice: Slice) -> Self {
-        let all = 0..file.footer.row_groups.len();
-        let row_groups: Vec<usize> = match &options.row_groups {
-            Some(chosen) => chosen.iter().copied().filter(|index| all.contains(index)).collect(),
-            None => all.collect(),
-        };
+    pub fn new(row_groups: RowGroups, slice: Slice, is_enabled: bool, needs_indexes: bool) -> Self {
         Self {
-            row_groups: row_groups.into_iter(),
-            is_enabled: options.pruning,
+            row_groups: row_groups.0.into_iter(),
+            is_enabled,
             slice,
-            may_cut: slice != options.slice,
+            needs_indexes,
             waiting: VecDeque::new(),
             finished: 0,
             lookups: VecDeque::new(),
@@ -48,12 +42,6 @@ impl Pruner {
             window: Window::default(),
             dictionary_cursor: None,
         }
-    }
-
-    /// The rows that are yet to go through, before any is pruned.
-    pub fn rows_left(&self, file: &File) -> u64 {
-        let rows = |&index: &usize| file.footer.row_groups[index].rows as u64;
-        self.slice.len_of(self.row_groups.as_slice().iter().map(rows).sum())
     }
 
     /// Who has the last need.
@@ -65,19 +53,21 @@ impl Pruner {
 
     /// Judges the next row group by its statistics. Returns whether there was one.
     pub fn start_row_group(&mut self, query: &Query, hints: &mut Hints) -> bool {
-        let Some(index) = self.row_groups.next() else { return false };
+        let Some((index, selection)) = self.row_groups.next() else { return false };
         let all_rows = query.file.footer.row_groups[index].rows;
-        let rows = self.slice.advance(all_rows);
-        let mut pruning = RowGroupPruning::new(query, index, rows.clone());
-        match rows.start {
-            _ if all_rows == 0 => pruning.prune("empty"),
-            start if start == all_rows => pruning.prune("offset"),
-            _ if rows.is_empty() => pruning.prune("limit"),
+        let selection = selection.unwrap_or_else(|| RowSelection::of(0..all_rows, Verdict::Always));
+        let count = selection.count();
+        let kept = self.slice.advance(count);
+        let mut pruning = RowGroupPruning::new(query, index, selection.keep(kept.clone()));
+        match kept.start {
+            _ if count == 0 => pruning.prune("empty"),
+            start if start == count => pruning.prune("offset"),
+            _ if kept.is_empty() => pruning.prune("limit"),
             _ if self.is_enabled => pruning.apply_statistics(query),
             _ => {}
         }
         let is_partial =
-            pruning.verdict() == Verdict::Maybe || self.may_cut || rows.len() < all_rows;
+            pruning.verdict() == Verdict::Maybe || self.needs_indexes || kept.len() < all_rows;
         let has_lookups = self.is_enabled && is_partial && !pruning.is_pruned();
         let lookups = if has_lookups { pruning.list_lookups(query) } else { Vec::new() };
         self.waiting.push_back((pruning, 0));

@@ -24,7 +24,6 @@ use crate::filter::{Expression, Verdict};
 use crate::page::{Stop, Window};
 use crate::plan::{Query, RowGroupPlan};
 use alloc::vec::Vec;
-use core::ops::Range;
 
 /// Few enough for a window's values to stay in the cache.
 const WINDOW_ROWS: usize = 16 * 1024;
@@ -37,6 +36,7 @@ const MAX_CONJUNCTS: usize = 16;
 struct Conjunct {
     evaluator: Evaluator,
     slots: Vec<usize>,
+    passes: usize,
     /// About what a row costs, as the bytes that it takes in the file and one for each pass.
     cost: f32,
     /// How many rows it has been given, and how many of them it has turned down.
@@ -119,9 +119,17 @@ impl RowFilter {
             let (evaluator, slots) =
                 (Evaluator::new(filter, expression)?, filter.slots_of(expression));
             let bytes: f32 = slots.iter().map(|&slot| row_bytes[slot]).sum();
-            let cost = bytes + evaluator.passes() as f32;
+            let passes = evaluator.passes(filter);
+            let cost = bytes + passes as f32;
             // Until it has run, a conjunct is taken to turn down half its rows.
-            self.conjuncts.push(Conjunct { evaluator, slots, cost, rows: 2.0, rejected: 1.0 });
+            self.conjuncts.push(Conjunct {
+                evaluator,
+                slots,
+                passes,
+                cost,
+                rows: 2.0,
+                rejected: 1.0,
+            });
         }
         Ok(())
     }
@@ -135,14 +143,16 @@ impl RowFilter {
         !self.mask.is_empty()
     }
 
-    /// Starts on the first of some rows that have one verdict, and returns where the window ends.
-    pub fn start_window(&mut self, rows: Range<usize>, verdict: Verdict) -> Result<usize> {
-        let passes: usize = self.conjuncts.iter().map(|it| it.evaluator.passes()).sum();
-        let len = rows.len().min((WINDOW_TESTS / passes.max(1)).clamp(64, WINDOW_ROWS));
-        (self.first_row, self.is_certain) = (rows.start, verdict == Verdict::Always);
-        self.mask = Bitmap::filled(true, len)?;
+    pub fn window_rows(&self) -> usize {
+        let passes: usize = self.conjuncts.iter().map(|it| it.passes).sum();
+        (WINDOW_TESTS / passes.max(1)).clamp(64, WINDOW_ROWS)
+    }
+
+    /// The rows of the mask all have this verdict.
+    pub fn start_window(&mut self, first_row: usize, mask: Bitmap, verdict: Verdict) {
+        (self.first_row, self.mask, self.is_certain) =
+            (first_row, mask, verdict == Verdict::Always);
         self.start_part();
-        Ok(rows.start + len)
     }
 
     fn start_part(&mut self) {

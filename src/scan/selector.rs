@@ -14,7 +14,6 @@ use crate::plan::{Query, RowGroupPlan, Slice};
 use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::ops::Range;
 
 /// A span with a mask ends once it covers this many rows, or has cached this many bytes.
 const SPAN_ROWS: usize = 1 << 20;
@@ -111,37 +110,34 @@ impl Selector {
             let mut runs = plan.selection.runs_from(self.next_row.unwrap_or(0));
             let Some((rows, verdict)) = runs.next() else { return Ok(None) };
             let is_known = verdict == Verdict::Always && !self.filter.has_output_columns();
-            let reach = if is_known { rows.end } else { rows.start };
-            if !self.mask.is_empty() && reach - self.first_row > SPAN_ROWS {
+            if !self.mask.is_empty() && rows.start - self.first_row > SPAN_ROWS {
                 let mask = core::mem::take(&mut self.mask);
                 return Ok(Some(Selection::from_mask(self.first_row, mask)));
             }
-            if is_known {
+            // Rows that all match need no mask, unless they share their span with others.
+            if is_known && self.mask.is_empty() && (rows.len() > SPAN_ROWS || runs.next().is_none())
+            {
                 self.next_row = Some(rows.end);
-                let is_alone = runs.next().is_none() || rows.len() > SPAN_ROWS;
-                return Ok(self.add_known(rows, is_alone)?);
+                let kept = self.slice.advance(rows.len());
+                return Ok(Some(Selection::all(rows.start + kept.start..rows.start + kept.end)));
             }
-            self.next_row = Some(self.filter.start_window(rows, verdict)?);
+            let mut window =
+                plan.selection.window(rows.start, verdict, self.filter.window_rows())?;
+            self.next_row = Some(rows.start + window.len());
+            if is_known {
+                return Ok(self.add(rows.start, &mut window).map(|()| None)?);
+            }
+            self.filter.start_window(rows.start, window, verdict);
         }
         let (first_row, mut matches) = self.filter.evaluate(query, context)?;
-        let count = matches.count_ones();
-        matches.keep_ones(self.slice.advance(count))?;
-        self.add(first_row, &matches)?;
+        self.add(first_row, &mut matches)?;
         self.filter.finish_part(query, matches, &mut self.caches)?;
         Ok(None)
     }
 
-    /// Rows that all match need no mask, unless they share their span with others.
-    fn add_known(&mut self, rows: Range<usize>, is_alone: bool) -> Result<Option<Selection>> {
-        let kept = self.slice.advance(rows.len());
-        let rows = rows.start + kept.start..rows.start + kept.end;
-        if is_alone && self.mask.is_empty() {
-            return Ok(Some(Selection::all(rows)));
-        }
-        self.add(rows.start, &Bitmap::filled(true, rows.len())?).map(|()| None)
-    }
-
-    fn add(&mut self, first_row: usize, wanted: &Bitmap) -> Result<()> {
+    /// Applies the slice to some matches, and adds what is left of them to the span.
+    fn add(&mut self, first_row: usize, wanted: &mut Bitmap) -> Result<()> {
+        wanted.keep_ones(self.slice.advance(wanted.count_ones()))?;
         if wanted.count_ones() == 0 {
             return Ok(());
         }

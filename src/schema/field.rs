@@ -53,6 +53,18 @@ impl Field {
         self.children.last().map_or(self.id + 1, Self::end_id)
     }
 
+    /// The column of each leaf under some fields, and whether it is a dictionary.
+    pub fn leaves(fields: &[Self]) -> Vec<(usize, bool)> {
+        let mut leaves = Vec::new();
+        for field in fields {
+            match field.kind {
+                Kind::Leaf { column, is_dictionary, .. } => leaves.push((column, is_dictionary)),
+                _ => leaves.extend(Self::leaves(&field.children)),
+            }
+        }
+        leaves
+    }
+
     pub fn leaf_count(&self) -> usize {
         match self.kind {
             Kind::Leaf { .. } => 1,

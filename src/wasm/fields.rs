@@ -15,9 +15,11 @@ pub fn of_scan(file: &File, output: &[Field]) -> JsValue {
     describe_all(file, output, &file.schema.fields)
 }
 
-fn describe_all(file: &File, fields: &[Field], stored: &[Field]) -> JsValue {
+fn describe_all<'a>(file: &File, fields: &'a [Field], stored: &'a [Field]) -> JsValue {
     let find = |id| stored.get(stored.partition_point(|field| field.id < id));
-    array(fields.iter().map(|field| describe(file, field, find(field.id)))).into()
+    // The row numbers, whose id is above all others, are stored as they are read.
+    let stored = |field: &'a Field| find(field.id).or((field.id == usize::MAX).then_some(field));
+    array(fields.iter().map(|field| describe(file, field, stored(field)))).into()
 }
 
 fn describe(file: &File, field: &Field, stored: Option<&Field>) -> Object {

@@ -1,8 +1,11 @@
 //! Options arrive checked, so getters do. A deserializer would bring its error texts along.
 
 use super::codecs::JsCodecs;
+use crate::error::fault;
+use crate::filter::Matcher;
 use crate::format::TimeUnit;
 use crate::limits::Limits;
+use crate::order::SortKey;
 use crate::plan::{DecimalAs, Dictionaries, Projection, Slice};
 use crate::scan::ScanOptions;
 use alloc::rc::Rc;
@@ -20,6 +23,16 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn depth(this: &JsLimits) -> f64;
 
+    type JsMatcher;
+    #[wasm_bindgen(method)]
+    fn test(
+        this: &JsMatcher,
+        pattern: usize,
+        text: &[u8],
+        offsets: &[u32],
+        matches: &mut [u8],
+    ) -> bool;
+
     pub type JsScanOptions;
     #[wasm_bindgen(method, getter)]
     fn columns(this: &JsScanOptions) -> Option<Vec<usize>>;
@@ -29,6 +42,14 @@ extern "C" {
     fn all_dictionaries(this: &JsScanOptions) -> bool;
     #[wasm_bindgen(method, getter)]
     fn filter(this: &JsScanOptions) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method, getter)]
+    fn matcher(this: &JsScanOptions) -> Option<JsMatcher>;
+    #[wasm_bindgen(method, getter)]
+    fn take(this: &JsScanOptions) -> Option<Vec<f64>>;
+    #[wasm_bindgen(method, getter, js_name = orderBy)]
+    fn order_by(this: &JsScanOptions) -> Option<Vec<usize>>;
+    #[wasm_bindgen(method, getter, js_name = rowNumber)]
+    fn row_number(this: &JsScanOptions) -> Option<String>;
     #[wasm_bindgen(method, getter)]
     fn offset(this: &JsScanOptions) -> f64;
     #[wasm_bindgen(method, getter)]
@@ -96,19 +117,39 @@ impl From<&JsScanOptions> for ScanOptions {
             },
             binary_as_string: options.binary_as_string(),
             replace_invalid_utf8: options.replace_invalid_utf8(),
+            row_number: options.row_number(),
         };
         Self {
             projection,
             filter: options.filter(),
+            matcher: options.matcher().map(to_matcher),
+            take: options.take().map(|rows| rows.into_iter().map(|row| row as u64).collect()),
+            order_by: options.order_by().unwrap_or_default().into_iter().map(to_sort_key).collect(),
             slice: Slice { offset: options.offset() as u64, limit: options.limit() as u64 },
             row_groups: options.row_groups(),
             pruning: options.pruning(),
             batch_size: options.batch_size(),
-            merge_seed: options.merge_dictionaries().then(|| options.hash_seed().into()),
+            merge_dictionaries: options.merge_dictionaries(),
+            hash_seed: options.hash_seed().into(),
             verify_checksums: options.verify_checksums(),
             codecs: options.codecs().map(|codecs| Rc::new(codecs) as _),
             hints: options.hints(),
             explain: options.explain(),
         }
     }
+}
+
+/// From `encodeOrder` in `src/js/file/scan/order.ts`.
+fn to_sort_key(code: usize) -> SortKey {
+    SortKey { field: code >> 2, is_descending: code & 2 != 0, has_nulls_first: code & 1 != 0 }
+}
+
+fn to_matcher(matcher: JsMatcher) -> Matcher {
+    Rc::new(move |pattern, strings, matches| {
+        let is_done = matcher.test(pattern, strings.data(), strings.offsets(), matches);
+        is_done.then_some(()).ok_or(fault!(
+            OutOfRange,
+            "A string is too long for the JavaScript engine to match against $regex. Use $contains, or a simpler pattern."
+        ))
+    })
 }

@@ -18,7 +18,7 @@ const DICTIONARY: u32 = 2;
 const BATCH: u32 = 3;
 const END: u32 = 4;
 const PAUSE: u32 = 5;
-const RESTART: u32 = 6;
+const PASS: u32 = 6;
 
 #[wasm_bindgen]
 pub struct Scan {
@@ -61,7 +61,7 @@ impl Scan {
                 Step::Batch { rows, message } => (BATCH, rows, message),
                 Step::Done => return Ok(END),
                 Step::Pause => return Ok(PAUSE),
-                Step::Restart => return Ok(RESTART),
+                Step::Pass => return Ok(PASS),
             };
         self.number = number;
         self.segments.clear();
@@ -169,12 +169,12 @@ impl Scan {
     }
 
     pub fn explanation(&self) -> JsValue {
-        self.scan.explanation().map_or(JsValue::UNDEFINED, describe::explanation)
+        describe::explanation(self.scan.explanation())
     }
 
     #[wasm_bindgen(js_name = storedBytes)]
-    pub fn stored_bytes(&self, row_group: usize) -> f64 {
-        self.scan.stored_bytes(row_group) as f64
+    pub fn stored_bytes(&self) -> f64 {
+        self.scan.stored_bytes() as f64
     }
 
     #[wasm_bindgen(js_name = totalRows)]

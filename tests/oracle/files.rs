@@ -21,7 +21,7 @@ pub fn write(table: &RecordBatch, properties: WriterPropertiesBuilder) -> Vec<u8
 pub fn read(file: &[u8], reading: &Reading) -> Vec<RecordBatch> {
     let mut outputs = reading.read(file).unwrap();
     // Merged dictionaries come last, and the caller moves them to the front.
-    if reading.options.merge_seed.is_some() {
+    if reading.options.merge_dictionaries {
         outputs.sort_by_key(|output| matches!(output.kind, Kind::Batch { .. }));
     }
     let stream = outputs.iter().map(|output| &*output.bytes).collect::<Vec<_>>().concat();

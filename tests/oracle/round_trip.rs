@@ -32,7 +32,7 @@ pub fn random_table(rng: &mut Rng, depth: usize, rows: usize) -> RecordBatch {
 pub fn random_reading(rng: &mut Rng, batch_size: usize) -> Reading {
     let mut reading = Reading::in_batches_of(batch_size);
     reading.supply = rng.choice([Supply::Least, Supply::Most]).unwrap();
-    reading.options.merge_seed = rng.bool().then(|| rng.u64(..));
+    (reading.options.merge_dictionaries, reading.options.hash_seed) = (rng.bool(), rng.u64(..));
     let choices = [Dictionaries::AsStored, Dictionaries::All, Dictionaries::Only(Vec::new())];
     reading.options.projection.dictionaries = rng.choice(choices).unwrap();
     reading

@@ -24,7 +24,7 @@ impl Filter {
                 operands.iter().map(Self::encode).collect(),
             ),
             &Self::Test { field, matches_null, has_lowest, ref endpoints } => (
-                numbers(&[2, field, matches_null.into(), has_lowest.into(), endpoints.len()]),
+                numbers(&[2, field, matches_null.into(), 0, has_lowest.into(), endpoints.len()]),
                 endpoints.iter().map(|it| [numbers(&[it.len()]), it.clone()].concat()).collect(),
             ),
         };

@@ -108,17 +108,15 @@ impl Reading {
                     trace.needs.push(self.answer(&mut scan, need, data)?);
                     continue;
                 }
-                Step::Pause | Step::Restart => continue,
+                Step::Pause | Step::Pass => continue,
                 Step::Schema(message) => visit(Kind::Schema, &message),
                 Step::Dictionary { message, .. } => visit(Kind::Dictionary, &message),
                 Step::Batch { rows, message } => visit(Kind::Batch { rows }, &message),
                 Step::Done => ControlFlow::Break(()),
             };
             if flow.is_break() {
-                if let Some(explanation) = scan.explanation() {
-                    trace.explained = explanation.row_groups.clone();
-                    trace.planned = explanation.ranges.clone();
-                }
+                trace.explained = scan.explanation().row_groups.clone();
+                trace.planned = scan.explanation().ranges.clone();
                 return Ok(trace);
             }
         }

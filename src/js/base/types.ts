@@ -67,6 +67,12 @@ export interface ReadOptions {
   limit?: number | undefined
   /** Indexes, read in file order and each once. Default: all. */
   rowGroups?: readonly number[] | undefined
+  /** Exactly these rows, by their positions in the file, in this order. Not with `rowGroups`. */
+  take?: ArrayLike<number | bigint> | undefined
+  /** A stable sort, after the filter and before `offset` and `limit`. */
+  orderBy?: SortKey | readonly SortKey[] | undefined
+  /** The name of a last column to add, with each row's position in the file, from 0. */
+  rowNumber?: string | undefined
   /** Most rows per batch. Default: 65,536. */
   batchSize?: number | undefined
   /** For `batches()`: a batch is valid only until the next is asked for. Default: `false`. */
@@ -95,9 +101,13 @@ export interface ReadOptions {
   onProgress?: ((progress: Progress) => void) | undefined
 }
 
+/** A column, which need not be selected. Nulls come last in either direction, unless `nullsFirst`. */
+export type SortKey =
+  string | { column: string; descending?: boolean | undefined; nullsFirst?: boolean | undefined }
+
 export type CountOptions = Pick<
   ReadOptions,
-  'filter' | 'rowGroups' | 'pruning' | 'signal' | 'onProgress'
+  'filter' | 'rowGroups' | 'take' | 'orderBy' | 'rowNumber' | 'pruning' | 'signal' | 'onProgress'
 >
 
 export interface OpenOptions {
@@ -154,6 +164,13 @@ export interface Condition {
   $gte?: Literal | null
   $in?: readonly Literal[]
   $nin?: readonly Literal[]
+  $startsWith?: string | Uint8Array
+  $contains?: string | Uint8Array
+  /** Text is a pattern too, with its flags in `$options`. */
+  $regex?: RegExp | string
+  $options?: string
+  /** Some element of the list, or entry of the map, meets this. */
+  $any?: Literal | null | Condition | Filter
   $not?: Condition
 }
 

@@ -41,6 +41,8 @@ export interface WasmField extends Omit<SchemaField, 'type' | 'children'> {
 export interface WasmOutputField extends WasmField {
   /** Its type in the file, before any option. */
   storedType: WasmField['dataType']
+  /** Whether it is a dictionary whose entries are in the order of its categories. */
+  isOrdered: boolean
   /** Whether `columns` chose only some of the fields inside it. */
   isPartial: boolean
   children: WasmOutputField[]
@@ -59,6 +61,12 @@ export interface WasmReadOptions {
   batchSize: number
   /** See filter/encode.ts. */
   filter?: Uint8Array
+  /** The filter's regular expressions, by their numbers. */
+  patterns?: RegExp[]
+  take?: Float64Array
+  /** See scan/order.ts. */
+  orderBy?: number[]
+  rowNumber?: string
   offset: number
   limit: number
   /** Rising. */
@@ -73,7 +81,13 @@ export interface WasmReadOptions {
   verifyChecksums: boolean
 }
 
+export interface WasmMatcher {
+  /** Sets a byte for each string: 1 if it matches, 0 if not. Returns false if the engine gives up. */
+  test(pattern: number, text: Uint8Array, offsets: Uint32Array, matches: Uint8Array): boolean
+}
+
 export interface WasmScanOptions extends WasmReadOptions {
+  matcher?: WasmMatcher | undefined
   mergeDictionaries: boolean
   /** Whether to give hints of the bytes that it will need. */
   hints: boolean
@@ -82,7 +96,7 @@ export interface WasmScanOptions extends WasmReadOptions {
 }
 
 /** The cases of `Step` in src/scan/machine.rs. */
-export const STEP = { need: 0, schema: 1, dictionary: 2, batch: 3, end: 4, pause: 5, restart: 6 }
+export const STEP = { need: 0, schema: 1, dictionary: 2, batch: 3, end: 4, pause: 5, pass: 6 }
 export const STAGE = { statistics: 0, lookup: 1, filter: 2, decode: 3 }
 
 export interface WasmScan {
@@ -115,8 +129,8 @@ export interface WasmScan {
   takeHints(): Float64Array | undefined
   /** Its ranges are in no order, and it lists only the chosen row groups. */
   explanation(): Plan
-  /** The size of the output columns in a row group. */
-  storedBytes(rowGroup: number): number
+  /** The size of the output columns in the chosen row groups. */
+  storedBytes(): number
   totalRows(): number | undefined
   free(): void
 }

@@ -15,5 +15,6 @@ export type {
   Progress,
   ReadOptions,
   SchemaField,
+  SortKey,
   Source,
 } from '../base/types.js'

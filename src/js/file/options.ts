@@ -30,6 +30,19 @@ function checkNames(value: unknown, name: string, expected = 'an array of column
 export const COUNT_RULES: Rules<CountOptions> = {
   filter: expect('an object', (value) => classOf(value) === 'Object'),
   rowGroups: expect('an array of indexes', Array.isArray),
+  take: expect(
+    'an array or a typed array of row numbers',
+    (value) => Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value),
+  ),
+  // Its keys are checked with their columns.
+  orderBy: expect(
+    "a column's name, an object like { column: 'fare', descending: true }, or an array of these",
+    (value) => /^(String|Object|Array)$/.test(classOf(value)),
+  ),
+  rowNumber: expect(
+    "a name for the column, such as 'row'",
+    (value) => typeof value === 'string' && value !== '',
+  ),
   pruning: flag,
   signal,
   onProgress: callback,

@@ -49,7 +49,7 @@ fn choose_reading(sizes: u8, types: u8) -> Reading {
         options: ScanOptions {
             projection,
             batch_size: [65_536, 1, 7, 64][pick(0)],
-            merge_seed: has(4).then_some(1),
+            merge_dictionaries: has(4),
             verify_checksums: has(5),
             ..Default::default()
         },

@@ -1,68 +1,105 @@
-// Writes what src/filter/decode.rs reads. Numbers are little-endian u32s.
+// Writes what src/filter/decode.rs reads. Numbers are little-endian u32s, and a scalar has its
+// length before it.
 //
-//   AND or OR:  0 or 1, the count of operands, the operands
-//   test:       2, the field's id, whether a null matches, the predicate
-//   intervals:  whether the lowest values match, the count of endpoints, and each with its length
+//   AND, OR:    its tag, the count of operands, the operands
+//   any:        its tag, the list's id, whether it is negated, the expression for an element
+//   test:       its tag, the field's id, whether a null matches, the predicate
+//   predicate:  its tag, whether it is negated, and then
+//                 for intervals or a list, the count of scalars and the scalars
+//                 for contains, the bytes as a scalar
+//                 for a pattern, its number
 
 import type { Work } from '../../base/clock.js'
+import type { WasmReadOptions } from '../../engine/bindings.js'
 import type { Normalized, Predicate } from './expression.js'
-import { PIECE_LENGTH } from './intervals.js'
 import { encodedLength, encodeScalar, type Scalar } from './scalar.js'
 
-const TAGS = { and: 0, or: 1, test: 2 }
+const TAGS = { and: 0, or: 1, test: 2, any: 3 }
+const PREDICATE_TAGS = { intervals: 0, list: 1, contains: 2, pattern: 3 }
+/** Converting this many literals of a list takes a few milliseconds. */
+const PIECE_LENGTH = 4096
 
-export function* encodeFilter(root: Normalized): Work<Uint8Array> {
+export function* encodeFilter(
+  root: Normalized,
+): Work<Pick<WasmReadOptions, 'filter' | 'patterns'>> {
   const writer = new Writer()
   yield* encodeExpression(root, writer)
-  return writer.finish()
+  return {
+    filter: writer.bytes(),
+    ...(writer.patterns.length > 0 && { patterns: writer.patterns }),
+  }
 }
 
 function* encodeExpression(expression: Normalized, writer: Writer): Work<void> {
-  writer.number(TAGS[expression.kind])
+  const tag = TAGS[expression.kind]
   if (expression.kind === 'test') {
-    writer.number(expression.column.id)
-    writer.number(expression.matchesNull ? 1 : 0)
+    writer.numbers(tag, expression.column.id, expression.matchesNull)
     yield* encodePredicate(expression.predicate, writer)
+  } else if (expression.kind === 'any') {
+    writer.numbers(tag, expression.column.id, expression.isNegated)
+    yield* encodeExpression(expression.element, writer)
   } else {
-    writer.number(expression.operands.length)
+    writer.numbers(tag, expression.operands.length)
     for (const operand of expression.operands) yield* encodeExpression(operand, writer)
   }
 }
 
-function* encodePredicate({ hasLowest, endpoints }: Predicate, writer: Writer): Work<void> {
-  writer.number(hasLowest ? 1 : 0)
-  writer.number(endpoints.length)
-  for (let start = 0; start < endpoints.length; start += PIECE_LENGTH) {
-    if (start > 0) yield
-    for (const endpoint of endpoints.slice(start, start + PIECE_LENGTH)) writer.scalar(endpoint)
+function* encodePredicate(predicate: Predicate, writer: Writer): Work<void> {
+  writer.numbers(PREDICATE_TAGS[predicate.kind], predicate.isNegated)
+  switch (predicate.kind) {
+    case 'intervals':
+      writer.numbers(predicate.endpoints.length)
+      for (const endpoint of predicate.endpoints) writer.scalar(endpoint)
+      break
+    case 'list': {
+      const countAt = writer.reserve(4)
+      let count = 0
+      for (let at = 0; at < predicate.length; at++) {
+        const value = predicate.valueAt(at)
+        if (value !== undefined) writer.scalar(value)
+        if (value !== undefined) count++
+        if (at % PIECE_LENGTH === PIECE_LENGTH - 1) yield
+      }
+      writer.view.setUint32(countAt, count, true)
+      break
+    }
+    case 'contains':
+      writer.scalar(predicate.bytes)
+      break
+    case 'pattern':
+      writer.numbers(writer.patterns.push(predicate.pattern) - 1)
   }
 }
 
 class Writer {
-  #view = new DataView(new ArrayBuffer(64))
+  readonly patterns: RegExp[] = []
+  view = new DataView(new ArrayBuffer(64))
   #length = 0
 
-  number(value: number): void {
-    const start = this.#reserve(4)
-    this.#view.setUint32(start, value, true)
+  numbers(...values: (number | boolean | undefined)[]): void {
+    for (const value of values) {
+      const start = this.reserve(4)
+      this.view.setUint32(start, Number(value ?? 0), true)
+    }
   }
 
   scalar(scalar: Scalar): void {
     const length = encodedLength(scalar)
-    this.number(length)
-    const start = this.#reserve(length)
-    encodeScalar(scalar, this.#view, start, length)
+    const start = this.reserve(4 + length)
+    this.view.setUint32(start, length, true)
+    encodeScalar(scalar, this.view, start + 4, length)
   }
 
-  finish(): Uint8Array {
-    return new Uint8Array(this.#view.buffer, 0, this.#length)
+  bytes(): Uint8Array {
+    return new Uint8Array(this.view.buffer, 0, this.#length)
   }
 
-  #reserve(length: number): number {
-    if (this.#length + length > this.#view.byteLength) {
+  /** Returns where the new bytes start. It may replace `view`. */
+  reserve(length: number): number {
+    if (this.#length + length > this.view.byteLength) {
       const larger = new Uint8Array(2 * (this.#length + length))
-      larger.set(this.finish())
-      this.#view = new DataView(larger.buffer)
+      larger.set(this.bytes())
+      this.view = new DataView(larger.buffer)
     }
     this.#length += length
     return this.#length - length

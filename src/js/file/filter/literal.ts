@@ -90,6 +90,10 @@ function chooseConverter(column: Column): Converter {
       ]
     case 'struct':
       return ['null, or a path to a field inside', () => undefined]
+    case 'list':
+    case 'fixedSizeList':
+    case 'map':
+      return ['null, or for the elements of a list or a map { $any: condition }', () => undefined]
     default:
       if (column.logicalType === 'UUID')
         return [
@@ -164,7 +168,7 @@ function toNanoseconds(literal: unknown, unit: bigint): Fraction | undefined {
   return milliseconds && [milliseconds[0] * NANOSECONDS.ms, milliseconds[1]]
 }
 
-function fromBytes(literal: unknown): string | undefined {
+export function fromBytes(literal: unknown): string | undefined {
   if (typeof literal === 'string')
     return /^[ -~]*$/.test(literal) ? literal : fromBytes(new TextEncoder().encode(literal))
   if (classOf(literal) !== 'Uint8Array') return undefined

@@ -30,7 +30,7 @@ export function successor(scalar: Scalar): Scalar {
   return typeof scalar === 'string' ? `${scalar}\0` : scalar + 1n
 }
 
-export function fits64Bits(scalar: Scalar): boolean {
+function fits64Bits(scalar: Scalar): boolean {
   return typeof scalar === 'bigint' && BigInt.asIntN(64, scalar) === scalar
 }
 

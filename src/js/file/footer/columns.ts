@@ -10,11 +10,16 @@ export interface Column {
   id: number
   name: string
   dataType: DataType
-  /** Whether it is a list or a map, or lies inside one. */
-  isRepeated: boolean
+  /** The innermost list or map that it lies inside. */
+  list: Column | undefined
   physicalType: string | undefined
   logicalType: string | undefined
   children: Column[]
+}
+
+/** A map is a list of entries. */
+export function isList({ physicalType, dataType }: Column): boolean {
+  return physicalType === undefined && dataType.kind !== 'struct'
 }
 
 export function toPublicField({ id, name, dataType, ...rest }: WasmField): SchemaField {
@@ -33,47 +38,47 @@ export class ColumnTree {
   readonly byId: Column[] = []
   /** In the order of a row group's column chunks. */
   readonly leaves: Column[] = []
-  readonly #roots: Column[]
+  readonly roots: Column[]
   readonly #rootsByName = new Map<string, Column[]>()
 
   constructor(fields: WasmField[]) {
-    this.#roots = fields.map((field) => this.#add(field, false))
-    for (const root of this.#roots) {
+    this.roots = fields.map((field) => this.#add(field))
+    for (const root of this.roots) {
       const namesakes = this.#rootsByName.get(root.name)
       if (namesakes) namesakes.push(root)
       else this.#rootsByName.set(root.name, [root])
     }
   }
 
-  has(path: string): boolean {
-    return findAmong(this.#roots, path).length > 0
-  }
-
-  /** Every column that a path names: at least one. */
-  find(path: string, option: string): Column[] {
-    const found = this.#rootsByName.get(path) ?? findAmong(this.#roots, path)
+  /** Every column that a path names, from the top or from inside `parent`: at least one. */
+  find(path: string, option: string, parent?: Column): Column[] {
+    const siblings = parent?.children ?? this.roots
+    const found = (!parent && this.#rootsByName.get(path)) || findAmong(siblings, path)
     if (found.length > 0) return found
-    const hint = hintNearest(path, listPaths(this.#roots, ''))
+    const hint = hintNearest(path, listPaths(siblings, ''))
     throw new ParquetError('INVALID_OPTION', `Unknown column ${quote(path)} in ${option}.${hint}`, {
       column: path,
     })
   }
 
-  #add(field: WasmField, isInList: boolean): Column {
+  findOne(path: string, option: string, parent?: Column): Column {
+    const [column, namesake] = this.find(path, option, parent)
+    if (column && !namesake) return column
+    throw new ParquetError(
+      'INVALID_OPTION',
+      `Cannot use ${quote(path)} in ${option}: the file has it twice. Do that after reading.`,
+      { column: path },
+    )
+  }
+
+  #add(field: WasmField, list?: Column): Column {
     const { id, name, dataType, physicalType, logicalType } = field
-    const isRepeated = isInList || (physicalType === undefined && dataType.kind !== 'struct')
-    const column: Column = {
-      id,
-      name,
-      dataType,
-      isRepeated,
-      physicalType,
-      logicalType,
-      children: [],
-    }
+    const column: Column = { id, name, dataType, list, physicalType, logicalType, children: [] }
     this.byId[id] = column
     if (physicalType !== undefined) this.leaves.push(column)
-    column.children = field.children.map((child) => this.#add(child, isRepeated))
+    column.children = field.children.map((child) =>
+      this.#add(child, isList(column) ? column : list),
+    )
     return column
   }
 }

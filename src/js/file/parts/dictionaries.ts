@@ -25,14 +25,7 @@ export class DictionaryMerger {
     this.#fields = fields
     this.#columns = listLeaves(fields)
       .filter(({ dataType }) => dataType.dictionary)
-      .map(
-        (field) =>
-          new MergedColumn(
-            field,
-            keepsUnused || (field as { isOrdered?: boolean }).isOrdered === true,
-            mostBytes,
-          ),
-      )
+      .map((field) => new MergedColumn(field, keepsUnused || field.isOrdered, mostBytes))
   }
 
   /** The batches that follow use this dictionary. */

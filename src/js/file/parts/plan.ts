@@ -60,7 +60,9 @@ export function planParts(
 }
 
 /** The reads that are never split, whatever the file. */
-function isOnePart({ filter, offset, limit }: WasmReadOptions, shape: ReadShape): boolean {
+function isOnePart(options: WasmReadOptions, shape: ReadShape): boolean {
+  const { filter, offset, limit, take, orderBy } = options
+  if (take || orderBy) return true
   const isCounted = filter !== undefined && (offset > 0 || Number.isFinite(limit))
   // One thread would only lose by counting or merging.
   return shape.threads === 1 && (isCounted || shape.merges)

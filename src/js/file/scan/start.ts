@@ -4,6 +4,7 @@ import type { ReadOptions } from '../../base/types.js'
 import type { WasmReadOptions, WasmScan } from '../../engine/bindings.js'
 import type { RangeCache } from '../../source/cache.js'
 import type { Input, Traffic } from '../../source/input.js'
+import { createMatcher } from '../filter/matcher.js'
 import type { Footer } from '../footer/footer.js'
 import { Driver, type Producer, produceAfter } from './driver.js'
 import { Feeder } from './feeder.js'
@@ -60,11 +61,13 @@ function produceHere(
   const isWhole = sink.kind === 'whole'
   const { runtime, scan } = footer.scan({
     ...translated,
+    matcher: translated.patterns && createMatcher(translated.patterns),
     mergeDictionaries: isWhole,
     explain: sink.kind === 'plan',
     hints: cache !== undefined,
   })
-  const mayStopEarly = translated.filter !== undefined && Number.isFinite(translated.limit)
+  const mayStopEarly =
+    !!translated.filter && !translated.orderBy && Number.isFinite(translated.limit)
   const { traffic } = meter
   const startLookAhead =
     cache && (() => new LookAhead(scan, cache, traffic, { isWhole, mayStopEarly }))
@@ -99,18 +102,16 @@ export function describeRead(
 }
 
 function findTotals(
-  { footer, input, traffic }: FileContext,
-  { offset, limit, rowGroups }: WasmReadOptions,
+  { input, traffic }: FileContext,
+  { offset, limit, take, orderBy }: WasmReadOptions,
   { onProgress }: ProgressMeter,
   scan: WasmScan,
 ): Totals {
   const totalRows = scan.totalRows()
   if (totalRows === undefined) return {}
-  if (!onProgress || offset > 0 || Number.isFinite(limit)) return { totalRows }
-  let totalBytes = traffic?.bytes ?? 0
-  if (!input.isDownloaded) {
-    const all = Array(footer.rowGroupCount()).keys()
-    for (const rowGroup of rowGroups ?? all) totalBytes += scan.storedBytes(rowGroup)
+  if (!onProgress || offset > 0 || Number.isFinite(limit) || take || orderBy) return { totalRows }
+  return {
+    totalRows,
+    totalBytes: (traffic?.bytes ?? 0) + (input.isDownloaded ? 0 : scan.storedBytes()),
   }
-  return { totalRows, totalBytes }
 }

@@ -44,7 +44,7 @@ export class Stepper implements Producer {
         }
       } else if (step === STEP.pause) {
         feeder.lookAhead(shouldYield)
-      } else if (step === STEP.restart) {
+      } else if (step === STEP.pass) {
         feeder.restart()
       } else if (step === STEP.schema) {
         this.#sink.schema?.(this.#message(), scan)

@@ -5,6 +5,7 @@ import { encodeFilter } from '../filter/encode.js'
 import { normalize } from '../filter/expression.js'
 import { parseFilter } from '../filter/parse.js'
 import type { Footer } from '../footer/footer.js'
+import { checkTake, encodeOrder } from './order.js'
 
 const DEFAULT_BATCH_SIZE = 65_536
 /** Arrow's JavaScript readers count rows in 32 signed bits. */
@@ -37,9 +38,13 @@ export function* translateOptions(footer: Footer, options: ReadOptions): Work<Wa
     for (const [at, index] of rowGroups.entries()) footer.checkRowGroup(index, `rowGroups[${at}]`)
     translated.rowGroups = [...new Set(rowGroups)].sort((a, b) => a - b)
   }
+  if (options.take) translated.take = checkTake(options, footer.numRows())
+  const orderBy = encodeOrder(options.orderBy ?? [], footer)
+  if (orderBy.length > 0) translated.orderBy = orderBy
+  if (options.rowNumber) translated.rowNumber = options.rowNumber
   if (filter && Object.keys(filter).length > 0) {
-    const expression = parseFilter(filter, footer.schema().columns, ['filter'])
-    translated.filter = yield* encodeFilter(yield* normalize(expression))
+    const expression = parseFilter(filter, footer.schema(), ['filter'])
+    Object.assign(translated, yield* encodeFilter(normalize(expression)))
   }
   return translated
 }

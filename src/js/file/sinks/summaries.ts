@@ -3,16 +3,20 @@
 import type { CountOptions, Plan, ReadOptions } from '../../base/types.js'
 import { mergeRanges } from '../../source/ranges.js'
 import type { Driver } from '../scan/driver.js'
+import { encodeOrder } from '../scan/order.js'
 import type { Sink } from '../scan/sink.js'
 import { type FileContext, startScan } from '../scan/start.js'
 import { LARGEST_BATCH_SIZE } from '../scan/translate.js'
 
 /** A read of no columns decodes only what its filter needs. */
 export async function countRows(context: FileContext, options: CountOptions): Promise<number> {
+  // Neither the order nor the rows' numbers change their count.
+  encodeOrder(options.orderBy ?? [], context.footer)
+  const unordered = { ...options, orderBy: undefined, rowNumber: undefined }
   let count = 0
   await startScan(
     context,
-    { ...options, columns: [], batchSize: LARGEST_BATCH_SIZE },
+    { ...unordered, columns: [], batchSize: LARGEST_BATCH_SIZE },
     {
       kind: 'batches',
       batch(_message, rows) {
@@ -27,12 +31,13 @@ export async function explainRead(context: FileContext, options: ReadOptions): P
   const plan = await takePlan((sink) =>
     startScan(context, { ...options, onProgress: undefined }, sink),
   )
+  const prunedBy = options.take ? 'take' : 'rowGroups'
   const chosen = new Map(plan.rowGroups.map((group) => [group.index, group]))
   return {
     ranges: mergeRanges(plan.ranges, (before, next) => before.end === next.start),
     rowGroups: Array.from(
       { length: context.footer.rowGroupCount() },
-      (_, index) => chosen.get(index) ?? { index, prunedBy: 'rowGroups', candidateRows: 0 },
+      (_, index) => chosen.get(index) ?? { index, prunedBy, candidateRows: 0 },
     ),
   }
 }
