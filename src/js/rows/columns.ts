@@ -26,7 +26,7 @@ export async function* scanTables(
     numRows = 0
     return table
   }
-  for await (const batch of scanSource(source, given, isWhole ? 'whole' : 'batches')) {
+  for await (const batch of scanSource(source, given, true)) {
     const { fields, vectors, readers, length, context } = batch
     if (!builders) keys = distinctKeys(fields.map(({ name }) => name))
     builders ??= fields.map((field) => new ColumnBuilder(field, context))

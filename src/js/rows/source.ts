@@ -2,17 +2,17 @@ import type { ParquetFile, Source } from '../base/types.js'
 import { checkRowOptions, pickOpenOptions } from './options.js'
 import { type ColumnBatch, scanColumns } from './scan.js'
 
-/** Longer than those of rows, since the user gets each as arrays. */
+/** Longer than those of rows, since a column's loop does little for each value. */
 const COLUMN_BATCH_SIZE = 65_536
 
-/** Closes the file only if it opened it. `columns` is set if the values are to be kept by column. */
+/** Closes the file only if it opened it. `isByColumn`: whether values are kept by column. */
 export async function* scanSource(
   source: Source | ParquetFile,
   given: unknown,
-  columns?: 'whole' | 'batches',
+  isByColumn = false,
 ): AsyncGenerator<ColumnBatch, undefined> {
   const options = checkRowOptions(given, isOpenFile(source))
-  if (columns === 'batches')
+  if (isByColumn)
     options.batchSize ??= COLUMN_BATCH_SIZE
     // A Node stream that fails during the import would end the process. Reading it reports the error.
   ;(source as { on?(name: string, listener: () => void): void } | null)?.on?.('error', () => {})
@@ -20,7 +20,7 @@ export async function* scanSource(
     ? source
     : await (await import('../entries/index.js')).openParquet(source, pickOpenOptions(options))
   try {
-    return yield* scanColumns(file, options, { isByColumn: columns !== undefined })
+    return yield* scanColumns(file, options, { isByColumn })
   } finally {
     if (file !== source) file.close()
   }
