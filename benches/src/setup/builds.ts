@@ -29,8 +29,10 @@ export async function buildCrate(name: string, library: string): Promise<Buffer>
   const args = ['build', '--release', '--target', WASM_TARGET]
   await run('cargo', [...args, '--target-dir', targetFolder], { cwd: join(benchFolder, name) })
   const compiled = join(targetFolder, WASM_TARGET, 'release', `${library}.wasm`)
-  const folder = await runStep(`module-${name}`, { files: [compiled] }, (out) =>
-    run('wasm-opt', ['-O3', '--strip-debug', compiled, '-o', join(out, 'optimised.wasm')]),
+  // Inlining would slow a first call, and the package's build forbids it too.
+  const flags = ['-O3', ...(name === 'floor' ? ['--one-caller-inline-max-function-size=0'] : [])]
+  const folder = await runStep(`module-${name}`, { files: [compiled], settings: flags }, (out) =>
+    run('wasm-opt', [...flags, '--strip-debug', compiled, '-o', join(out, 'optimised.wasm')]),
   )
   return readFileSync(join(folder, 'optimised.wasm'))
 }
