@@ -19,7 +19,15 @@ for await (const batch of iterateColumns('a')) batch.columns.zone?.length.toFixe
 // @ts-expect-error
 await readRows('a', { timestamp: 'text' })
 
+export const right: Filter[] = [
+  { name: { $regex: /a/, $startsWith: 'a' } },
+  { tags: { $any: 'red' }, scores: { $any: { $gt: 5 } } },
+  { items: { $any: { sku: 'a1', price: { $gt: 5 } } } },
+]
+
 export const wrong: Filter[] = [
+  // @ts-expect-error
+  { scores: { $any: { $gtt: 5 } } },
   // @ts-expect-error
   { fare: { $gtt: 5 } },
   // @ts-expect-error

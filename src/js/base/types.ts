@@ -146,12 +146,12 @@ export type Literal = boolean | number | bigint | string | Date | Uint8Array
 
 /** Column paths and logical operators; several keys mean AND. */
 export interface Filter {
-  [key: string]: Literal | null | Condition | NegatedFilter | readonly Filter[]
+  [key: string]: Literal | null | Condition | InnerFilter | readonly Filter[]
 }
 
-/** What `$not` takes. Unlike a `Filter`, it does not pass `{ $gtt: 5 }` as a test of a column. */
-interface NegatedFilter extends Filter {
-  [operator: `$${string}`]: Condition | NegatedFilter | readonly Filter[]
+/** What `$not` and `$any` take. Unlike a `Filter`, it does not pass `{ $gtt: 5 }` as a test of a column. */
+interface InnerFilter extends Filter {
+  [operator: `$${string}`]: Condition | InnerFilter | readonly Filter[]
 }
 
 export interface Condition {
@@ -170,7 +170,7 @@ export interface Condition {
   $regex?: RegExp | string
   $options?: string
   /** Some element of the list, or entry of the map, meets this. */
-  $any?: Literal | null | Condition | Filter
+  $any?: Literal | null | Condition | InnerFilter
   $not?: Condition
 }
 
