@@ -1,4 +1,4 @@
-//! Decompression: one file and one cargo feature per codec.
+//! Decompression: one module and one cargo feature per codec.
 //! <https://parquet.apache.org/docs/file-format/data-pages/compression/>
 //!
 //! A page's uncompressed size is only a claim. Each codec checks it against what the input could
@@ -13,8 +13,8 @@ mod gzip;
 mod lz4;
 #[cfg(feature = "snappy")]
 mod snappy;
-#[cfg(any(feature = "zstd", feature = "zstd-fast"))]
-mod zstd;
+#[cfg(feature = "zstd")]
+pub mod zstd;
 
 use crate::buffer::Buffer;
 use crate::error::{Error, Result, corrupt, fault};
@@ -30,7 +30,7 @@ pub const UNDECODABLE: Error =
 #[derive(Default)]
 pub struct Decompressor {
     pub external: Option<Rc<dyn ExternalCodecs>>,
-    #[cfg(any(feature = "zstd", feature = "zstd-fast"))]
+    #[cfg(feature = "zstd")]
     zstd: zstd::Decoder,
 }
 
@@ -72,7 +72,7 @@ impl Decompressor {
             Codec::LZ4 => lz4::decompress_legacy(input, size, out),
             #[cfg(feature = "lz4")]
             Codec::LZ4_RAW => lz4::decompress(input, size, out),
-            #[cfg(any(feature = "zstd", feature = "zstd-fast"))]
+            #[cfg(feature = "zstd")]
             Codec::ZSTD => self.zstd.decompress(input, size, out),
             Codec::LZO => Err(fault!(
                 Unsupported,

@@ -14,6 +14,8 @@ pub mod simd128;
 mod strings;
 pub mod utf8;
 pub mod wide;
+#[cfg(feature = "zstd-fast")]
+pub mod zstd;
 
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 pub use scalar::*;

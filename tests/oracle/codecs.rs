@@ -133,3 +133,19 @@ fn zstandard_with_a_window_far_larger_than_the_page() {
     assert_eq!(frame[5], (27 - 10) << 3);
     assert_decodes(ZSTD, &frame, &body());
 }
+
+#[test]
+fn zstandard_at_every_level() {
+    let rng = &mut fastrand::Rng::with_seed(2);
+    let mut word = || std::iter::repeat_n((), rng.usize(2..10)).map(|()| rng.lowercase()).collect();
+    let words: Vec<String> = (0..300).map(|_| word()).collect();
+    // Rising numbers, text, runs, and bytes that only a Huffman code shortens.
+    let mut body = Vec::new();
+    body.extend((0..5_000u64).flat_map(|row| (row * 1000 + rng.u64(..1000)).to_le_bytes()));
+    body.extend((0..10_000).flat_map(|_| words[rng.usize(..300)].bytes()));
+    body.extend((1..40).flat_map(|period| (0..500).map(move |at| (at % period) as u8)));
+    body.resize_with(4 * ROWS, || rng.u8(..) & rng.u8(..));
+    for level in (-7..=22).chain([-1000]) {
+        assert_decodes(ZSTD, &zstd::bulk::compress(&body, level).unwrap(), &body);
+    }
+}
