@@ -31,3 +31,4 @@ mod snappy;
 mod stream_split;
 mod utf8;
 mod workarounds;
+mod zstandard;

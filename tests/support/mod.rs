@@ -4,3 +4,5 @@ pub mod craft;
 pub mod filter;
 pub mod scan;
 pub mod snappy;
+#[allow(unused_imports, reason = "each test binary uses a part")]
+pub mod zstd;
