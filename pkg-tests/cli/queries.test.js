@@ -131,3 +131,33 @@ test('schema --ts compiles, and fits the rows that readRows gives', async () => 
   const types = await marquetry('schema', files.values, '--ts')
   assert.match(types, /^ {2}map: Map<string, string \| null> \| null$/m)
 })
+
+test('--order-by agrees with DuckDB', async () => {
+  const cases = ['price desc', 'city DESC NULLS FIRST, "units" asc', 'paid nulls first,units desc']
+  const answers = await askDuckDb(...cases.map((keys) => `SELECT id FROM t ORDER BY ${keys}, id`))
+  for (const [at, keys] of cases.entries()) {
+    assert.deepEqual(await listIds('cat', orders, '--order-by', keys), answers[at])
+    assert.deepEqual(await listIds('tail', orders, '--order-by', keys), answers[at].slice(-10))
+  }
+  const flags = ['--order-by=paid nulls first', '--order-by=units desc', '--offset=5']
+  assert.deepEqual(await listIds('head', orders, ...flags), answers[2].slice(5, 15))
+})
+
+test('--row-number counts through the file', async () => {
+  const flags = ['-c', 'id', '-w', 'id < 4500', '-n1', '--row-number', 'row', '--format=jsonl']
+  assert.equal(await marquetry('tail', orders, ...flags), '{"id":4499,"row":4499}\n')
+})
+
+test('text and lists are searched, with literals typed by the element', async () => {
+  for (const [flag, condition, expected] of [
+    ['--where', 'zip code contains 7', [0, 1]],
+    ['--where', 'ids contains 9007199254740993', [0]],
+    ['--filter', '{"zip code": {"$startsWith": "00"}}', [0]],
+    ['--filter', '{"zip code": {"$contains": ", "}}', [3]],
+    ['--filter', '{"zip code": {"$regex": "^IT", "$options": "i"}}', [2]],
+    ['--filter', '{"ids": {"$any": {"$lt": 9007199254740993}}}', [1]],
+    ['--filter', '{"items": {"$any": {"n": 9007199254740993}}}', [1]],
+    ['--filter', '{"stock": {"$any": {"key": "k", "value": 9007199254740993}}}', [2]],
+  ])
+    assert.deepEqual(await listIds('cat', files.queries, flag, condition), expected, condition)
+})

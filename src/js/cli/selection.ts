@@ -12,8 +12,8 @@ export function toReadOptions(selection: Selection, schema: SchemaField[]): Read
     // A name may itself hold a comma.
     columns: columns?.flatMap((list) => (isName(list) ? list : list.split(','))),
     filter: filters.length > 1 ? { $and: filters } : filters[0],
-    ...(orderBy && { orderBy: orderBy.flatMap((text) => parseOrderBy(text, schema)) }),
-    ...(rowNumber !== undefined && { rowNumber }),
+    orderBy: orderBy?.flatMap((text) => parseOrderBy(text, schema)),
+    rowNumber,
     offset,
     limit,
     invalidUtf8: selection.replacesInvalidUtf8 ? 'replace' : 'error',

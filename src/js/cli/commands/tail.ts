@@ -6,7 +6,7 @@ export async function selectTail(file: ParquetFile, options: ReadOptions): Promi
   const groups = [...file.metadata.rowGroups.keys()]
   let [start, count] = [groups.length, 0]
   // From the end and in growing steps, so that a filter seldom has to go through the whole file.
-  for (let step = ('orderBy' in options) ? start : 1; start > 0 && count < limit; step *= 2) {
+  for (let step = options.orderBy ? start : 1; start > 0 && count < limit; step *= 2) {
     const rowGroups = groups.slice(Math.max(0, start - step), start)
     count += await file.count({ filter, rowGroups, signal })
     start -= rowGroups.length
