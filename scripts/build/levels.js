@@ -18,17 +18,19 @@ const HOT = anyOf([
 ])
 /** Work for each file, row group or batch is made as small as it can be. */
 const COLD = anyOf([
-  /marquetry::(ipc|plan|schema|wasm)::/,
-  /marquetry::scan::(?!assemble|evaluator|row_filter)/,
-  /marquetry::format::(element|footer|logical|writer)::/,
-  /marquetry::column::(known_pages|offset_index|output)::/,
+  /marquetry::(ipc|page|plan|schema|wasm)::/,
+  /marquetry::scan::(?!assemble::(are_equal|check_keys|keeps_gaps)|evaluator::Evaluator>::evaluate::\{closure)/,
+  /marquetry::format::(element|footer|logical|statistics|writer)::/,
+  /marquetry::column::(chunk|known_pages|offset_index|output)::/,
   /marquetry::filter::(Filter\b|bounds|decode|expression|points)/,
   /\b(base64|js_sys|serde\w*|wasm_bindgen)::/,
 ])
 /** The same goes for these, in any module. */
 const SETUP = anyOf([
   /^core::ptr::drop_in_place|once_cell::/,
-  /^<marquetry::(filter|scan)::[\w:]+>::(clause|decode|judge|new|of)\b/,
+  /^<marquetry::(filter|scan)::[\w:]+>::(clause|decode|judge|new|of|scalar)\b/,
+  /^<marquetry::(column::\w+|encoding::values)::\w+>::(new|open|restart|rewind|start_chunk)$/,
+  /^marquetry::buffer::bytes::try_push/,
 ])
 /** The standard library's generic code, unless it is made for a closure, which may be a loop's body. */
 const STANDARD = /^<*(core|alloc)::(?!.*\{closure)/

@@ -28,6 +28,7 @@ const OPTIMISATIONS = [
   '--strip-producers',
   '--strip-target-features',
 ]
+const IR_FILE = 'marquetry.ll'
 /** Stops in a few seconds, before LLVM optimises, makes wasm or links. */
 const NAMES_ONLY = [
   '-Cno-prepopulate-passes',
@@ -50,7 +51,10 @@ export function buildModule(variant) {
 
     const path = join(folder, 'marquetry_bg.wasm')
     if (!isDebug) {
-      writeFileSync(path, trapOnPanic(readFileSync(path)))
+      writeFileSync(
+        path,
+        trapOnPanic(readFileSync(path), readFileSync(join(folder, IR_FILE), 'utf8')),
+      )
       const names = process.env.MARQUETRY_KEEP_NAMES ? '--debuginfo' : '--strip-debug'
       await run('wasm-opt', [...OPTIMISATIONS, names, path, '-o', path])
     }
@@ -68,7 +72,7 @@ export function buildModule(variant) {
  * @param {string} folder
  */
 async function compileByLevels(variant, folder) {
-  const [ir, attributes] = [join(folder, 'marquetry.ll'), join(folder, 'attributes.csv')]
+  const [ir, attributes] = [join(folder, IR_FILE), join(folder, 'attributes.csv')]
   // These names include a generic function's types.
   const mangling = '-Csymbol-mangling-version=v0'
   await compile(variant, [mangling, `--emit=llvm-ir=${ir}`, ...NAMES_ONLY])

@@ -19,6 +19,21 @@ const PANICS = new RegExp(
     '<.* as core::fmt::Debug>::fmt',
   ].join('|')})`,
 )
+/**
+ * Code that the linker keeps only because its address is taken, by a panic or by js-sys. It is dead
+ * unless the crate, as LLVM's text, shows a use.
+ */
+const UNUSED = [
+  {
+    use: /^; (alloc::fmt::format|core::fmt::write|.* as core::fmt::Write>)/m,
+    names:
+      /^(core::fmt::write$|<alloc::string::String as core::fmt::Write>|<&str as core::fmt::Display>|<core::cell::\w+ as core::fmt::Display>|<bytemuck::\w+ as core::fmt::Display>)/,
+  },
+  {
+    use: /^; .*(wasm_bindgen::(convert::)?closures?|js_sys::futures)::/m,
+    names: /^(wasm_bindgen::convert::closures|js_sys::futures)::/,
+  },
+]
 const CODE_SECTION = 10
 const DATA_SECTION = 11
 const FUNCTION_NAMES = 1
@@ -32,9 +47,11 @@ const TRAP = Buffer.from([0, 0x00, END])
 /**
  * The same module, with a trap as the body of each panicking function, and no panic locations.
  * @param {Buffer<ArrayBuffer>} wasm It must have its demangled names.
+ * @param {string} ir The crate as LLVM's text.
  */
-export function trapOnPanic(wasm) {
-  const panics = findPanics(new WebAssembly.Module(wasm))
+export function trapOnPanic(wasm, ir) {
+  const unused = UNUSED.filter(({ use }) => !use.test(ir)).map(({ names }) => names)
+  const panics = findPanics(new WebAssembly.Module(wasm), [PANICS, ...unused])
   return rewriteSections(wasm, (id, content) => {
     if (id === DATA_SECTION) eraseLocations(content)
     return id === CODE_SECTION ? replaceBodies(content, panics) : content
@@ -44,8 +61,9 @@ export function trapOnPanic(wasm) {
 /**
  * Their positions in the code section, which leaves out imports.
  * @param {WebAssembly.Module} module
+ * @param {RegExp[]} patterns
  */
-function findPanics(module) {
+function findPanics(module, patterns) {
   const imported = WebAssembly.Module.imports(module).filter(({ kind }) => kind === 'function')
   const [names = new ArrayBuffer(0)] = WebAssembly.Module.customSections(module, 'name')
   const table = splitSections(Buffer.from(names)).find(({ id }) => id === FUNCTION_NAMES)
@@ -56,7 +74,7 @@ function findPanics(module) {
   for (let left = reader.number(); left > 0; left--) {
     const index = reader.number()
     const name = String(reader.bytes()).replace(/\[[\da-f]+\]/g, '')
-    if (PANICS.test(name)) found.add(index - imported.length)
+    if (patterns.some((pattern) => pattern.test(name))) found.add(index - imported.length)
   }
   if (found.size === 0) throw new Failure('Expected core::panicking in the module, found none.')
   return found

@@ -25,12 +25,14 @@ const dispose: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.disp
 
 export class OpenFile implements ParquetFile {
   readonly numRows: number
+  declare [dispose]: () => void
   readonly #footer: FileContext['footer']
   readonly #source: Pick<Metadata, 'byteLength' | 'downloaded'> = {}
   #context: FileContext | undefined
   #metadata: Metadata | undefined
 
   constructor(context: FileContext) {
+    if (!(dispose in this)) completeClass()
     this.#context = context
     this.#footer = context.footer
     const { byteLength, isDownloaded } = context.input
@@ -68,10 +70,6 @@ export class OpenFile implements ParquetFile {
     return new BatchIterator(start, isDescribed, options?.reuseBuffers === true)
   }
 
-  static {
-    Object.assign(OpenFile.prototype.batches, { [DESCRIBE]: true })
-  }
-
   stream(options?: ReadOptions): ReadableStream<Bytes> {
     return streamMessages((sink) => this.#startScan(options, sink))
   }
@@ -87,10 +85,6 @@ export class OpenFile implements ParquetFile {
     this.#footer.detach()
   }
 
-  [dispose](): void {
-    this.close()
-  }
-
   #open(): FileContext {
     if (this.#context) return this.#context
     throw new ParquetError(
@@ -103,4 +97,12 @@ export class OpenFile implements ParquetFile {
     const rules = isDescribed ? { ...READ_RULES, [DESCRIBE]() {} } : READ_RULES
     return startScan(this.#open(), checkOptions<ReadOptions>(options, rules), sink)
   }
+}
+
+/** Inside the class, these would keep it in the bundle of a page that only calls `readParquet`. */
+function completeClass(): void {
+  OpenFile.prototype[dispose] = function (this: OpenFile) {
+    this.close()
+  }
+  Object.assign(OpenFile.prototype.batches, { [DESCRIBE]: true })
 }
