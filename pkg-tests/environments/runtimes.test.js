@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { build } from 'esbuild'
 import { assertReadsAs } from '../support/oracle.js'
-import { createProject, mixed, runIn } from './support/project.js'
+import { createProject, mixed, orders, runIn } from './support/project.js'
 import { findBun, findRuntime, needsRuntimes } from './support/runtimes.js'
 import { assertScriptReads } from './support/scripts.js'
 import { serveFolder } from './support/site.js'
@@ -24,7 +24,7 @@ for (const [name, options, command] of RUNTIMES) {
       return assertScriptReads(createProject(['servers']), program, [...args, script], source)
     }
     test('reads a path', () => assertReads('import.js'))
-    test('reads a path synchronously, with the slim entry', () => assertReads('sync.js'))
+    test('reads a path synchronously, with the slim entry', () => assertReads('sync.js', orders))
     test('reads through require', () => assertReads('require.cjs'))
     test('has one ParquetError for require and import', async () => {
       const [program, ...args] = command()
