@@ -77,7 +77,7 @@ const OTHERS = [
 describeEntries('options that choose rows', {}, ({ openParquet, readParquet }) => {
   const cases = [...FILTERS.map(([filter, message]) => [{ filter }, message]), ...OTHERS]
   for (const [options, message] of cases) {
-    test(`refuses ${inspect(options, { depth: 3, breakLength: 200, compact: 9 })}`, () =>
+    test(`refuses ${inspect(options, { depth: 3, breakLength: 200, compact: 9, maxArrayLength: 3 })}`, () =>
       assert.rejects(readParquet(path, options), parquetError('INVALID_OPTION', message)))
   }
 

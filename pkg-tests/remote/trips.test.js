@@ -13,6 +13,7 @@ const { readParquet } = await importEntry('marquetry')
 const path = (await writeTrips())['trips-pyarrow-snappy']
 const bytes = readFileSync(path)
 const columns = ['pickup', 'fare']
+const scattered = Array.from({ length: 50 }, (_, index) => (618_033 * index) % 1_000_000)
 const INDEXES = { useOffsetIndex: true, usePageIndex: true, useBloomFilters: true }
 
 async function measurePeer(options, rows) {
@@ -55,6 +56,13 @@ const CASES = {
     trips: 3,
     tripsBySix: 6,
     ...(await measurePeer({ filter: { id: { $eq: 712_345n } } }, 1)),
+  },
+  '50 scattered rows': {
+    options: { take: scattered },
+    expected: { rows: scattered },
+    trips: 3,
+    tripsBySix: 8,
+    mostBytes: bytes.length,
   },
   'two whole columns': {
     options: { columns },

@@ -26,6 +26,7 @@ export const filters: Filter[] = [
   { $price: 5, $not: { $price: { $lt: 9 } } },
   { [name]: value },
   { $not: { [name]: value } },
+  { $not: { [name]: value, b: 1 } },
   { $not: { [name]: { [operator]: value }, $or: [part] } },
   { fare: part, tip: condition, total: built.total ?? null },
   { fare: { $gte: bound, $not: { $in: [1, 2n] as const } } },

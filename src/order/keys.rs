@@ -157,7 +157,8 @@ impl Keys {
         take: Option<Permutation>,
         mut slice: Slice,
     ) -> Result<Permutation> {
-        let sorted = self.sorted(take.as_ref()).await?;
+        // A rising `take` adds nothing to the rows' own numbers.
+        let sorted = self.sorted(take.as_ref().filter(|it| it.positions.is_some())).await?;
         let kept = &sorted[slice.advance(sorted.len())];
         if kept.len() == sorted.len() && self.threshold.is_none() && self.rows.is_sorted() {
             let positions = generate(kept.len(), &|place| Some(kept[place].index)).await?;

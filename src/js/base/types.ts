@@ -146,12 +146,17 @@ export type Literal = boolean | number | bigint | string | Date | Uint8Array
 
 /** Column paths and logical operators; several keys mean AND. */
 export interface Filter {
-  [key: string]: Literal | null | Condition | InnerFilter | readonly Filter[]
+  [key: string]: Literal | null | Condition | InnerFilter | ComputedKeys | readonly Filter[]
 }
 
 /** What `$not` and `$any` take. Unlike a `Filter`, it does not pass `{ $gtt: 5 }` as a test of a column. */
 interface InnerFilter extends Filter {
-  [operator: `$${string}`]: Condition | InnerFilter | readonly Filter[]
+  [operator: `$${string}`]: Condition | InnerFilter | ComputedKeys | readonly Filter[]
+}
+
+/** Admits `{ [name]: 1, id: 2 }`, whose first key might start with `$`. Written keys are checked. */
+interface ComputedKeys {
+  [key: symbol]: never
 }
 
 export interface Condition {

@@ -10,6 +10,7 @@ mod scan;
 use filter::Filter;
 use marquetry::internals::format::TimeUnit;
 use marquetry::internals::limits::Limits;
+use marquetry::internals::order::SortKey;
 use marquetry::internals::plan::{DecimalAs, Dictionaries, Projection, Slice};
 use marquetry::internals::scan::ScanOptions;
 use scan::{Reading, Supply, split_footer};
@@ -92,5 +93,13 @@ fn choose_query(reading: &mut Reading, query: u8, slice: u8, tests: &[u8]) {
         offset: [0, 0, 1, 5, 17, 60, 300, 1 << 40][usize::from(slice & 7)],
         limit: [u64::MAX, 1, 9, 100][usize::from(slice >> 3 & 3)],
     };
+    let key = |&byte: &u8| SortKey {
+        field: usize::from(byte & 7),
+        is_descending: byte & 8 != 0,
+        has_nulls_first: byte & 16 != 0,
+    };
+    let key_count = [0, 0, 0, 0, 0, 1, 1, 2][usize::from(slice >> 5)];
+    options.order_by = tests[2..].iter().take(key_count).map(key).collect();
+    options.take = (slice >> 5 & 3 == 2).then(|| tests.iter().map(|&it| (it >> 3).into()).collect());
     reading.run_ahead = u64::from_le_bytes([slice; 8]) * u64::from(has(3));
 }
