@@ -5,7 +5,7 @@ import { Failure } from '../system/log.js'
 /** Loops over bytes and runs keep the crate's level in every module. */
 const HOTTEST = anyOf([
   /marquetry::(buffer|codec|encoding|kernel|thrift::skip)::/,
-  /\b(brotli_decompressor|crc|lz4_flex|memchr|simdutf8|snap|structured_zstd|xxhash_rust|zlib_rs)::/,
+  /\b(brotli_decompressor|crc|lz4_flex|memchr|simdutf8|snap|xxhash_rust|zlib_rs)::/,
 ])
 /** So do those over values and chunks, unless the module favours size. */
 const HOT = anyOf([
