@@ -5,11 +5,12 @@
 //! them, so that rows are compared by integers alone.
 
 use super::Permutation;
+use super::radix::RadixSort;
 use crate::buffer::{Validity, Values, try_push};
 use crate::error::{Result, fault};
 use crate::filter::{Domain, Scalar, Scalars};
 use crate::plan::Slice;
-use crate::sort::{Item, sort};
+use crate::sort::Item;
 use crate::task::{STEP, generate, pause};
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -179,23 +180,24 @@ impl Keys {
         let item = |place: usize| {
             let index =
                 take.map_or(Ok(place), |it| self.rows.binary_search(&it.row(place))).ok()?;
-            let prefix = self.columns.first().map_or(0, |it| it.key.directed(it.ordinal(index)));
-            Some(Item { prefix, index: index as u32 })
+            Some(Item { prefix: 0, index: index as u32 })
         };
-        // A top-k reads the best rows first, so there only their numbers tell the file's order.
-        let is_shuffled = !self.rows.is_sorted();
-        let tie_break = |a: usize, b: usize| {
-            let mut orders =
-                self.columns.iter().map(|it| it.key.compare(it.ordinal(a), it.ordinal(b)));
-            let by_row =
-                if is_shuffled { self.rows[a].cmp(&self.rows[b]) } else { Ordering::Equal };
-            orders.find(|order| order.is_ne()).unwrap_or(by_row)
-        };
-        let has_ties = is_shuffled
-            || self.columns.len() > 1
-            || self.columns.iter().any(|column| column.codes.contains(&None));
         let count = take.map_or(self.rows.len(), Permutation::count);
-        sort(count, &item, if has_ties { Some(&tie_break) } else { None }).await
+        let mut sort = RadixSort::new(generate(count, &item).await?).await?;
+        // A top-k reads the best rows first, so there only their numbers tell the file's order.
+        if !self.rows.is_sorted() {
+            sort.by(&|index| self.rows[index] as i64).await;
+        }
+        // The last sort counts most.
+        for column in self.columns.iter().rev() {
+            sort.by(&|index| column.key.directed(column.ordinal(index).or(Some(0)))).await;
+            if column.codes.contains(&None) {
+                let is_last =
+                    |index: usize| column.codes[index].is_some() == column.key.has_nulls_first;
+                sort.by(&|index| is_last(index).into()).await;
+            }
+        }
+        Ok(sort.items)
     }
 }
 

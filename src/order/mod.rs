@@ -2,6 +2,7 @@
 
 mod keys;
 mod permutation;
+mod radix;
 mod top_k;
 
 pub use keys::{KeyBatch, Keys, SortKey};
