@@ -3,6 +3,7 @@
 #![cfg(feature = "zstd-fast")]
 
 use crate::support::zstd::{Page, after_history, decompress, decompress_exactly, from_recipe};
+use marquetry::internals::buffer::{Buffer, ENDS_EARLY};
 use marquetry::internals::codec::zstd::Decoder;
 
 const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
@@ -118,6 +119,14 @@ tests! {
             assert_eq!(libzstd(&stored, size), None, "libzstd accepts {fault}");
             assert_eq!(ours(decoder, &stored, size), None, "{fault}");
         }
+    }
+
+    fn a_table_description_ends_within_its_block() {
+        // This one lacks its last bits, which libzstd 1.6 overlooks.
+        let description = [0x03, 0xb2, 0x49, 0x04, 0xd0, 0x14, 0xa5, 0x2b, 0x07, 0xb4, 0x19, 0x04];
+        let stored = frame(&[&[14 << 3 | 1, 7, 1, 0b0110_0000, 10], &description[..]].concat());
+        let result = Decoder::default().decompress(&stored, 1024, &mut Buffer::default());
+        assert_eq!(result, Err(ENDS_EARLY));
     }
 
     fn damaged_frames_fare_as_in_other_decoders() {
