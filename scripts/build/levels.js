@@ -5,7 +5,7 @@ import { Failure } from '../system/log.js'
 /** Loops over bytes and runs keep the crate's level in every module. */
 const HOTTEST = anyOf([
   /marquetry::(buffer|codec|encoding|kernel|thrift::skip)::/,
-  /\b(brotli_decompressor|crc|lz4_flex|memchr|simdutf8|snap|xxhash_rust|zlib_rs)::/,
+  /\b(brotli_decompressor|crc|lz4_flex|simdutf8|snap|xxhash_rust|zlib_rs)::/,
 ])
 /** So do those over values and chunks, unless the module favours size. */
 const HOT = anyOf([
@@ -13,12 +13,13 @@ const HOT = anyOf([
   /marquetry::(thrift|format::chunk)::/,
   /marquetry::column::(convert|indexed|layers|level_block|merge|open_page|selection|text)::/,
   /ColumnReader>::(pick_values|read|read_levels|step)\b/,
-  /marquetry::filter::(clause_table|intervals|predicate|scalar|scalars|search)::/,
-  /marquetry::(order|sort)::/,
+  /marquetry::filter::(clause_table|intervals|predicate|scalar)::/,
 ])
 /** Work for each file, row group or batch is made as small as it can be. */
 const COLD = anyOf([
   /marquetry::(ipc|page|plan|schema|wasm)::/,
+  /marquetry::order::(permutation|top_k)::|Keys>::(keep_best|finish|sorted)(::\{closure#0\})?$/,
+  /\bmemchr::arch::all::/,
   /marquetry::scan::(?!assemble::(are_equal|check_keys|keeps_gaps)|evaluator::Evaluator>::evaluate::\{closure)/,
   /marquetry::format::(element|footer|logical|statistics|writer)::/,
   /marquetry::column::(chunk|known_pages|offset_index|output)::/,

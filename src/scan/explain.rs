@@ -20,9 +20,8 @@ impl Explanation {
         }
         try_push(&mut self.row_groups, (plan.index, None, plan.selection.count()))?;
         for &column in query.tested_columns(plan).iter().chain(&query.outputs) {
-            let ranges = query.byte_ranges(plan, column).map_err(|error| Failure {
-                row_group: Some(plan.index),
-                ..Failure::in_column(error, column)
+            let ranges = query.byte_ranges(plan, column).map_err(|error| {
+                Failure::in_column(error, column).in_row_group(Some(plan.index))
             })?;
             ranges
                 .list

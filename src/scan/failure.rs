@@ -1,10 +1,14 @@
 use crate::column::ColumnReader;
 use crate::error::{Error, latest_sizes};
 use crate::page::Stop;
+use alloc::boxed::Box;
 
-/// An error, and where in the file it arose.
+/// An error, and where in the file it arose. It is boxed, or each `?` would take code to copy it.
+#[derive(Clone, Debug)]
+pub struct Failure(Box<Details>);
+
 #[derive(Clone, Copy, Debug)]
-pub struct Failure {
+pub struct Details {
     pub error: Error,
     /// For a `Limit` error, the size found and the limit.
     pub sizes: [u64; 2],
@@ -16,7 +20,23 @@ pub struct Failure {
 
 impl Failure {
     pub fn in_column(error: Error, column: usize) -> Self {
-        Self { column: Some(column), ..error.into() }
+        let mut failure = Self::from(error);
+        failure.0.column = Some(column);
+        failure
+    }
+
+    /// Names the row group, unless one is named already.
+    pub fn in_row_group(mut self, row_group: Option<usize>) -> Self {
+        self.0.row_group = self.0.row_group.or(row_group);
+        self
+    }
+}
+
+impl core::ops::Deref for Failure {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
     }
 }
 
@@ -24,7 +44,8 @@ impl From<Error> for Failure {
     #[cold]
     #[inline(never)]
     fn from(error: Error) -> Self {
-        Self { error, sizes: latest_sizes(), column: None, row_group: None, offset: None }
+        let sizes = latest_sizes();
+        Self(Box::new(Details { error, sizes, column: None, row_group: None, offset: None }))
     }
 }
 
@@ -39,12 +60,9 @@ pub enum Halt {
 impl Halt {
     pub fn of_reader(stop: Stop, reader: &ColumnReader, column: usize, row_group: usize) -> Self {
         let Stop::Failed(error) = stop else { return Self::Need };
-        let offset = Some(reader.chunk.pages.header_position());
-        Self::Failed(Failure {
-            row_group: Some(row_group),
-            offset,
-            ..Failure::in_column(error, column)
-        })
+        let mut failure = Failure::in_column(error, column).in_row_group(Some(row_group));
+        failure.0.offset = Some(reader.chunk.pages.header_position());
+        Self::Failed(failure)
     }
 }
 

@@ -140,7 +140,7 @@ impl Scan {
         };
         let row_group = self.producer.pass.as_ref().and_then(|pass| pass.row_group());
         let step = event.and_then(|event| self.describe(event));
-        step.map_err(|failure| Failure { row_group: failure.row_group.or(row_group), ..failure })
+        step.map_err(|failure| failure.in_row_group(row_group))
     }
 
     /// After an offset index has proved false, the file uses none.

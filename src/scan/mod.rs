@@ -29,7 +29,7 @@ mod selector;
 mod sorter;
 
 pub use explain::Explanation;
-pub use failure::Failure;
+pub use failure::{Details, Failure};
 pub use hints::{Consumer, Stage};
 pub use machine::{Scan, Step};
 pub use options::ScanOptions;

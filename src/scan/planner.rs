@@ -96,12 +96,12 @@ impl Planner {
             && (self.run(Stage::Filter, context)?
                 || self.run(Stage::Lookup, context)?
                 || self.run(Stage::Statistics, context)?);
-        match (self.spans.pop_front(), self.failure) {
+        match (self.spans.pop_front(), &self.failure) {
             (Some(span), _) => {
                 self.span_bytes -= span.byte_size();
                 Ok(Some(span))
             }
-            (None, Some(failure)) => Err(failure.into()),
+            (None, Some(failure)) => Err(failure.clone().into()),
             (None, None) if has_worked => Err(Halt::Pause),
             (None, None) => Ok(None),
         }

@@ -71,7 +71,7 @@ impl Selector {
     #[inline(never)]
     pub fn advance(&mut self, query: &Query, context: &mut Context) -> Result<Option<Span>, Halt> {
         let plan = self.row_groups[0].clone();
-        let place = |failure: Failure| Failure { row_group: Some(plan.index), ..failure };
+        let place = |failure: Failure| failure.in_row_group(Some(plan.index));
         let selection = self.select(query, &plan, context).map_err(|halt| match halt {
             Halt::Failed(failure) => Halt::Failed(place(failure)),
             halt => halt,

@@ -4,7 +4,7 @@ use super::object::Object;
 use crate::error::{Code, OUT_OF_MEMORY};
 use crate::format::text;
 use crate::plan::File;
-use crate::scan::Failure;
+use crate::scan::{Details, Failure};
 use alloc::string::ToString;
 use wasm_bindgen::JsValue;
 
@@ -16,7 +16,7 @@ pub fn throw(failure: impl Into<Failure>, file: Option<&File>) -> JsValue {
 
 #[inline(never)]
 fn describe(failure: Failure, file: Option<&File>) -> JsValue {
-    let Failure { error, mut sizes, column, row_group, offset } = failure;
+    let Details { error, mut sizes, column, row_group, offset } = *failure;
     if error == OUT_OF_MEMORY {
         sizes = [core::arch::wasm32::memory_size::<0>() as u64 * WASM_PAGE_BYTES, 1 << 32];
     }
