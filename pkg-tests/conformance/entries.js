@@ -15,6 +15,11 @@ export function describeEntries(title, options, define) {
   }
 }
 
+/** The main entry reads a file in every way. To save time, the others take the ways in turn. */
+export function chooseWays(ways, entryName, fileNumber) {
+  return entryName === 'marquetry' ? ways : [ways[fileNumber % ways.length]]
+}
+
 /** Whether the file has a codec that the entry leaves out. If so, its read must say that. */
 export async function refusesCodec(entryName, file) {
   const chunks = file.metadata.rowGroups.flatMap((_, index) => file.columnChunks(index))

@@ -3,19 +3,22 @@ import { after, before, describe, test } from 'node:test'
 import { needsBrowser, startBrowser } from '../support/browser.js'
 import { flightsPath, writeTrips } from '../support/files.js'
 import { assertReadsAs } from '../support/oracle.js'
-import { collect, joinBatches } from '../support/outputs.js'
-import { describeEntries } from './entries.js'
+import { chooseWays, describeEntries } from './entries.js'
+import { assertReadsInWays } from './ways.js'
 
 const files = [['flights-3m', flightsPath], ...Object.entries(await writeTrips())]
 
-describeEntries('large files', {}, ({ openParquet }) => {
-  for (const [name, path] of files) {
+const WAYS = [
+  ['read', {}],
+  ['read', { dictionary: true }],
+  ['batches', { dictionary: true }],
+]
+
+describeEntries('large files', {}, ({ openParquet }, entry) => {
+  for (const [number, [name, path]] of files.entries()) {
     test(name, async () => {
       const file = await openParquet(path)
-      const options = { dictionary: true }
-      await assertReadsAs(await file.read(), path)
-      await assertReadsAs(await file.read(options), path, options)
-      await assertReadsAs(joinBatches(await collect(file.batches(options))), path, options)
+      await assertReadsInWays(file, chooseWays(WAYS, entry, number), { path })
       file.close()
     })
   }

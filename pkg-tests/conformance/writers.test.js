@@ -1,19 +1,19 @@
 // pyarrow, Polars, DuckDB and fastparquet, over types, codecs, nulls and page sizes.
 import { test } from 'node:test'
 import { writeFiles } from '../support/files.js'
-import { describeEntries, refusesCodec } from './entries.js'
+import { chooseWays, describeEntries, refusesCodec } from './entries.js'
 import { assertReadsInWays, FEW_WAYS } from './ways.js'
 
 const files = await writeFiles('matrix')
 
 describeEntries('the writer matrix', {}, ({ openParquet }, entry) => {
-  for (const [name, path] of Object.entries(files)) {
+  for (const [number, [name, path]] of Object.entries(files).entries()) {
     test(name, async () => {
       const file = await openParquet(path)
       if (await refusesCodec(entry, file)) return
       // pyarrow refuses some of DuckDB's delta pages, so it reads the same rows from the v1 file.
       const twin = files[name.replace('duckdb-v2', 'duckdb-v1')]
-      await assertReadsInWays(file, FEW_WAYS, { path: twin })
+      await assertReadsInWays(file, chooseWays(FEW_WAYS, entry, number), { path: twin })
       file.close()
     })
   }

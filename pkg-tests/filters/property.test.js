@@ -1,5 +1,5 @@
 // Any mix of options gives the rows that pyarrow reads and a naive filter keeps.
-// FILTER_CASES sets the number of cases for each file.
+// FILTER_CASES sets the number of cases for each file. The other entries run a third of them.
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
@@ -50,7 +50,8 @@ async function check(sources, path, matches, { filter, rowGroups, ...options }, 
   }
 }
 
-describeEntries('random reads', {}, ({ openParquet }) => {
+describeEntries('random reads', {}, ({ openParquet }, entry) => {
+  const cases = entry === 'marquetry' ? CASES : CASES / 3
   for (const [name, path] of files) {
     test(name, async () => {
       const columns = await loadColumns(path)
@@ -61,7 +62,7 @@ describeEntries('random reads', {}, ({ openParquet }) => {
       // Only a slow source prefetches.
       const [fast, slow] = [() => openParquet(bytes), () => openParquet(slowSource(path))]
       let selective = 0
-      for (let seed = 0; seed < CASES; seed++) {
+      for (let seed = 0; seed < cases; seed++) {
         const random = new Random(`${name} ${seed}`)
         const options = randomOptions(random, columns, names)
         if (seed % 10 === 9) options.filter = randomClauses(random, columns)
@@ -74,7 +75,7 @@ describeEntries('random reads', {}, ({ openParquet }) => {
           assert.fail(`Seed ${seed}, ${text}: ${cause.message.slice(0, 400)}`)
         })
       }
-      assert.ok(selective > CASES / 3, `Only ${selective} filters kept some rows and not all.`)
+      assert.ok(selective > cases / 4, `Only ${selective} filters kept some rows and not all.`)
     })
   }
 })

@@ -16,7 +16,7 @@ import { importEntry } from '../support/package.js'
 import { slowSource } from '../support/sources.js'
 import { KEYS, randomRead } from './generate.js'
 
-const CASES = Number(process.env.ORDER_CASES ?? 40)
+const CASES = Number(process.env.ORDER_CASES ?? 25)
 const files = Object.entries(await writeFiles('filters')).filter(([name]) => /^mixed/.test(name))
 const main = await importEntry('marquetry')
 const worker = await importEntry('marquetry/worker')

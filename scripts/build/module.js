@@ -27,8 +27,6 @@ const OPTIMISATIONS = [
   '--reorder-functions-by-name',
   '--strip-producers',
 ]
-/** Rebuilding each function's control flow saves 2%, at some cost in speed. */
-const FOR_SIZE = ['--flatten', '--rereloop', '-Oz', '-Oz']
 const IR_FILE = 'marquetry.ll'
 /** Stops in a few seconds, before LLVM optimises, makes wasm or links. */
 const NAMES_ONLY = [
@@ -57,10 +55,7 @@ export function buildModule(variant) {
         trapOnPanic(readFileSync(path), readFileSync(join(folder, IR_FILE), 'utf8')),
       )
       const names = process.env.MARQUETRY_KEEP_NAMES ? '--debuginfo' : '--strip-debug'
-      const passes = OPTIMISATIONS.flatMap((it) =>
-        it === '-O3' && variant.favoursSize ? FOR_SIZE : it,
-      )
-      await run('wasm-opt', [...passes, names, path, '-o', path])
+      await run('wasm-opt', [...OPTIMISATIONS, names, path, '-o', path])
     }
     const script = readFileSync(join(folder, 'marquetry_bg.js'), 'utf8')
     return {
