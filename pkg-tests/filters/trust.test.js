@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { inspect } from 'node:util'
-import { describeEntries } from '../conformance/entries.js'
+import { describeEntries, refusesCodec } from '../conformance/entries.js'
 import { Random } from '../damage/random.js'
 import { corpusFile, needsCorpus } from '../support/corpus.js'
 import { quirk, quirksFolder, writeFiles } from '../support/files.js'
@@ -67,7 +67,12 @@ describeEntries('doubtful statistics', {}, ({ openParquet }) => {
   })
 })
 
-describeEntries("filters on Apache's files", needsCorpus, ({ openParquet }) => {
-  for (const name of APACHE)
-    test(name, () => assertCounts(openParquet, corpusFile(`${name}.parquet`)))
+describeEntries("filters on Apache's files", needsCorpus, ({ openParquet }, entry) => {
+  for (const name of APACHE) {
+    test(name, async () => {
+      const path = corpusFile(`${name}.parquet`)
+      if (!(await refusesCodec(entry, await openParquet(path))))
+        await assertCounts(openParquet, path)
+    })
+  }
 })
