@@ -100,6 +100,7 @@ fn choose_query(reading: &mut Reading, query: u8, slice: u8, tests: &[u8]) {
     };
     let key_count = [0, 0, 0, 0, 0, 1, 1, 2][usize::from(slice >> 5)];
     options.order_by = tests[2..].iter().take(key_count).map(key).collect();
-    options.take = (slice >> 5 & 3 == 2).then(|| tests.iter().map(|&it| (it >> 3).into()).collect());
+    options.take =
+        (slice >> 5 & 3 == 2).then(|| tests.iter().map(|&it| (it >> 3).into()).collect());
     reading.run_ahead = u64::from_le_bytes([slice; 8]) * u64::from(has(3));
 }
