@@ -23,6 +23,7 @@ function shareCases(percentage: number): Case[] {
       const $lte = BigInt(Math.floor(input.workload.rows / divisor))
       return read({ filter: { l_partkey: { $lte } } })(input)
     }
+  // DuckDB runs the subquery as a join, which need not keep the file's order.
   return casesOf(
     modeOf(percentage),
     [LINEITEM],
@@ -30,7 +31,9 @@ function shareCases(percentage: number): Case[] {
       marquetry: filtering((options) => marquetry.streamed('marquetry', options)),
       hyparquet: filtering(hyparquet.filtered),
     },
-    { oracle: `SELECT * FROM $file WHERE l_partkey <= (SELECT count(*) / ${divisor} FROM $file)` },
+    {
+      oracle: `SELECT * FROM $file WHERE l_partkey <= (SELECT count(*) / ${divisor} FROM $file) ORDER BY file_row_number`,
+    },
   )
 }
 
