@@ -50,32 +50,32 @@ export function wrapMessage({ bytes, layout }: MessageCopy): Message {
 }
 
 /**
- * A message that lies in wasm memory in segments, valid until its scan's next call.
+ * A message that lies in wasm memory in segments, valid until its scan's next step.
  * Its table is u32s: the count of segments, the message's length, the count of field nodes, then
  * (address, length, offset) for the header and each buffer, then (length, nulls) for each node.
  */
 export class WasmMessage implements Message {
   readonly length: number
-  readonly #memory: Uint8Array
-  readonly #words: Uint32Array
+  /** Not views of its memory: a sink may ask for the scan's fields first, and that can grow it. */
+  readonly #runtime: Runtime
   readonly #table: number
 
   constructor(runtime: Runtime, address: number) {
-    this.#memory = runtime.bytes()
-    this.#words = runtime.words()
+    this.#runtime = runtime
     this.#table = address >>> 2
-    this.length = this.#words[this.#table + 1] as number
+    this.length = runtime.words()[this.#table + 1] as number
   }
 
   /** Sets all `length` bytes. Each segment is padded with zeros to a multiple of 8. */
   copyTo(target: Uint8Array, offset: number): void {
-    const words = this.#words
+    const memory = this.#runtime.bytes()
+    const words = this.#runtime.words()
     const first = this.#table + 3
     const end = first + 3 * (words[this.#table] as number)
     for (let entry = first; entry < end; entry += 3) {
       if (words[entry + 1] === 0) continue
       const address = words[entry] as number
-      const segment = this.#memory.subarray(address, address + (words[entry + 1] as number))
+      const segment = memory.subarray(address, address + (words[entry + 1] as number))
       const start = offset + (words[entry + 2] as number)
       target.set(segment, start)
       for (let size = segment.length; size % 8 !== 0; size++) target[start + size] = 0
@@ -89,7 +89,7 @@ export class WasmMessage implements Message {
   }
 
   layout(): Layout {
-    const table = this.#words.subarray(this.#table)
+    const table = this.#runtime.words().subarray(this.#table)
     const [segments = 0, , nodes = 0] = table
     const buffers = new Uint32Array(2 * (segments - 1))
     // The first segment is the header.
