@@ -1,7 +1,7 @@
 // Packs the package, installs the tarball outside the repository, and runs the tests against it.
 // Arguments keep only the test files whose paths contain one of them.
 import { execFileSync, spawnSync } from 'node:child_process'
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setUpPython } from '../scripts/setup/python.js'
@@ -29,6 +29,17 @@ function install(project) {
   // A bare name resolves from the module that imports it, so that module has to lie here.
   writeFileSync(join(project, 'load.js'), 'export const load = (name) => import(name)\n')
   npm(project, 'install', '--prefer-offline', '--no-audit', '--no-fund', `./${tarball}`)
+  copyWithCores(project)
+}
+
+/** Node loads whole modules. In this copy it gets a browser's core modules, which load the rest. */
+function copyWithCores(project) {
+  const copy = join(project, 'cores/node_modules/marquetry')
+  cpSync(join(project, 'node_modules/marquetry'), copy, { recursive: true })
+  cpSync(join(project, 'load.js'), join(project, 'cores/load.js'))
+  for (const name of ['marquetry', 'marquetry-slim']) {
+    cpSync(join(copy, `dist/${name}-core.wasm`), join(copy, `dist/${name}.wasm`))
+  }
 }
 
 function fail(message) {

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { transformSync } from 'esbuild'
 import { entries } from '../../scripts/build/entries.js'
-import { variants } from '../../scripts/build/variants.js'
+import { variants, wasmFiles } from '../../scripts/build/variants.js'
 import { setUpRust } from '../../scripts/setup/rust.js'
 import { setUpWasmOpt } from '../../scripts/setup/wasm-tools.js'
 import { root, sourceFolder } from '../../scripts/system/paths.js'
@@ -99,12 +99,13 @@ test('the modules validate with only the listed wasm features', async () => {
     spawnSync('wasm-opt', [bare, '--mvp-features', ...features.map((it) => `--enable-${it}`)], {
       stdio: 'ignore',
     }).status
-  const allowed = Object.keys(WASM_FEATURES)
-  for (const { wasm } of variants) {
+  // browser-compat-data does not list mutable globals, which are part of WebAssembly 1.0.
+  const allowed = [...Object.keys(WASM_FEATURES), 'mutable-globals']
+  for (const wasm of wasmFiles) {
     // wasm-opt would turn on whatever this section of the module lists.
     const strip = ['--strip-target-features', '--strip-debug', '--no-validation']
     execFileSync('wasm-opt', [join(dist, wasm), ...strip, '-o', bare])
     assert.equal(validate(allowed), 0, wasm)
-    assert.equal(validate(allowed.filter((it) => it !== 'reference-types')), 1, wasm)
+    assert.equal(validate([]), 1, wasm)
   }
 })

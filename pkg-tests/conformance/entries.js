@@ -1,12 +1,17 @@
 import assert from 'node:assert/strict'
 import { describe } from 'node:test'
 import { parquetError } from '../support/errors.js'
-import { importEntry } from '../support/package.js'
+import { importCoreEntry, importEntry } from '../support/package.js'
 
-/** The entries that must read every file in this folder's tests, given its codecs. */
-const NAMES = ['marquetry', 'marquetry/slim', 'marquetry/worker']
-
-const entries = await Promise.all(NAMES.map(async (name) => [name, await importEntry(name)]))
+/**
+ * The entries that must read every file in this folder's tests, given its codecs. Two run on core
+ * modules, where a call into a side module that the read has not loaded would trap.
+ */
+const entries = [
+  ['marquetry', await importEntry('marquetry')],
+  ['marquetry/slim', await importCoreEntry('marquetry/slim')],
+  ['marquetry/worker', await importCoreEntry('marquetry/worker')],
+]
 
 /** Calls `define` with the exports and the name of each entry, inside a suite of its own. */
 export function describeEntries(title, options, define) {

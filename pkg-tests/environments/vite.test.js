@@ -10,7 +10,7 @@ import { createProject, mixed, orders, writePages } from './support/project.js'
 import { listModuleKinds, serveFolder } from './support/site.js'
 
 /** Bytes, for all that a page downloads but the Parquet file. `mixed` needs gzip and Brotli too. */
-const BUDGETS = { full: 190_000, slim: 165_000, mixed: 315_000 }
+const BUDGETS = { full: 175_000, slim: 150_000, mixed: 295_000 }
 
 async function serveBuild(context, names) {
   const root = createProject(['pages'])

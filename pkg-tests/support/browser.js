@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { chromium } from 'playwright-core'
-import { variants } from '../../scripts/build/variants.js'
+import { wasmFiles } from '../../scripts/build/variants.js'
 import { findChromium } from '../../scripts/setup/chromium.js'
 import { bundle } from './bundle.js'
 import { packageFolder } from './package.js'
@@ -24,7 +24,7 @@ export async function startBrowser() {
   }
   route('/', 'text/html', '<!doctype html>')
   route('/marquetry.js', 'text/javascript', await bundle('marquetry'))
-  for (const { wasm } of variants) {
+  for (const wasm of wasmFiles) {
     route(`/${wasm}`, 'application/wasm', readFileSync(join(packageFolder, 'dist', wasm)))
   }
 

@@ -11,3 +11,8 @@ export const wasmPath = join(packageFolder, 'dist/marquetry.wasm')
 
 /** Imports an entry by its public name, such as 'marquetry'. */
 export const { load: importEntry } = await import(pathToFileURL(join(consumerFolder, 'load.js')))
+
+/** The same, from a copy of the package that runs on the modules that a browser loads. */
+export const { load: importCoreEntry } = await import(
+  pathToFileURL(join(consumerFolder, 'cores/load.js'))
+)

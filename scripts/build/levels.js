@@ -1,6 +1,7 @@
 // A read spends its time in a small part of the crate, so the rest is compiled for size. Stable Rust
 // sets one level for a whole crate, but LLVM can take attributes for single functions from a file.
 import { Failure } from '../system/log.js'
+import { findSide } from './sides.js'
 
 /** Loops over bytes and runs keep the crate's level in every module. */
 const HOTTEST = anyOf([
@@ -64,7 +65,9 @@ function chooseAttributes(name, favoursSize) {
 export function listAttributes(ir, favoursSize = false) {
   // Only the exports to JavaScript have no mangled name.
   const lines = [...ir.matchAll(DEFINITION)].flatMap(([, name = 'marquetry::wasm::', symbol]) =>
-    chooseAttributes(name, favoursSize).map((attribute) => `${symbol},${attribute}\n`),
+    [...chooseAttributes(name, favoursSize), ...(findSide(name) ? ['noinline'] : [])].map(
+      (attribute) => `${symbol},${attribute}\n`,
+    ),
   )
   if (lines.length === 0) throw new Failure("Expected functions in LLVM's text, found none.")
   return lines.join('')

@@ -3,11 +3,13 @@
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { deserialize, serialize } from 'node:v8'
 import { hashFiles, listFiles, replaceFile } from '../system/files.js'
 import { cacheFolder, root } from '../system/paths.js'
 import { probe } from '../system/run.js'
 
-/** @typedef {{ wasm: Buffer<ArrayBuffer>, script: string, types: string }} BuiltModule */
+/** @typedef {Buffer<ArrayBuffer>} Wasm */
+/** @typedef {{ wasm: Wasm, parts: Record<string, Wasm>, script: string, types: string }} BuiltModule */
 
 const folder = join(cacheFolder, 'modules')
 const KEPT_MODULES = 16
@@ -18,8 +20,11 @@ const RECIPE = [
   'scripts/build/imports.js',
   'scripts/build/levels.js',
   'scripts/build/module.js',
+  'scripts/build/names.js',
   'scripts/build/panics.js',
   'scripts/build/sections.js',
+  'scripts/build/sides.js',
+  'scripts/build/split.js',
 ]
 const COMPILER_VARIABLE =
   /^(CARGO_PROFILE_RELEASE_|CARGO_TARGET_WASM32|MARQUETRY_(KEEP_NAMES|DEBUG))/
@@ -31,15 +36,12 @@ const COMPILER_VARIABLE =
  */
 export async function cacheModule(settings, make) {
   const key = digestInputs(settings)
-  const path = join(folder, `${key}.json`)
-  if (existsSync(path)) {
-    const stored = JSON.parse(readFileSync(path, 'utf8'))
-    return { ...stored, wasm: Buffer.from(stored.wasm, 'base64') }
-  }
+  const path = join(folder, key)
+  if (existsSync(path)) return deserialize(readFileSync(path))
   const built = await make()
   // A source that was saved during the build may or may not be in the module.
   if (digestInputs(settings) === key) {
-    replaceFile(path, JSON.stringify({ ...built, wasm: built.wasm.toString('base64') }))
+    replaceFile(path, serialize(built))
     removeOldest()
   }
   return built
@@ -51,6 +53,8 @@ function digestInputs(settings) {
   const files = [...RECIPE, ...sources.map((name) => `src/${name}`)]
   const inputs = [
     settings,
+    // An older Node cannot deserialize what a newer one has serialized.
+    process.versions.v8,
     files,
     hashFiles(files.map((name) => join(root, name))),
     probe('rustc', ['--version']),

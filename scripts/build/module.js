@@ -1,13 +1,17 @@
+import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { WASM_TARGET } from '../setup/rust.js'
 import { log } from '../system/log.js'
 import { root, workFolder } from '../system/paths.js'
-import { run } from '../system/run.js'
+import { probe, run } from '../system/run.js'
 import { shortenImports } from './imports.js'
 import { listAttributes } from './levels.js'
 import { cacheModule } from './module-cache.js'
+import { findFunctions, removeNames } from './names.js'
 import { trapOnPanic } from './panics.js'
+import { findSide } from './sides.js'
+import { splitModule } from './split.js'
 
 /** @import { Variant } from './variants.js' */
 
@@ -37,7 +41,7 @@ const NAMES_ONLY = [
 ]
 
 /**
- * Builds a variant's optimised module, with wasm-bindgen's script and types for it.
+ * Builds a variant's optimised module and its parts, with wasm-bindgen's script and types for it.
  * @param {Variant} variant
  */
 export function buildModule(variant) {
@@ -48,21 +52,58 @@ export function buildModule(variant) {
     const compiled = await (isDebug ? compile(variant, []) : compileByLevels(variant, folder))
     await run('wasm-bindgen', ['--target', 'bundler', '--out-dir', folder, compiled])
 
-    const path = join(folder, 'marquetry_bg.wasm')
-    if (!isDebug) {
-      writeFileSync(
-        path,
-        trapOnPanic(readFileSync(path), readFileSync(join(folder, IR_FILE), 'utf8')),
-      )
-      const names = process.env.MARQUETRY_KEEP_NAMES ? '--debuginfo' : '--strip-debug'
-      await run('wasm-opt', [...OPTIMISATIONS, names, path, '-o', path])
-    }
-    const script = readFileSync(join(folder, 'marquetry_bg.js'), 'utf8')
-    return {
-      ...shortenImports({ wasm: readFileSync(path), script }),
-      types: readFileSync(join(folder, 'marquetry.d.ts'), 'utf8'),
-    }
+    /** @param {string} name */
+    const read = (name) => readFileSync(join(folder, name))
+    const linked = read('marquetry_bg.wasm')
+    const { wasm, script } = shortenImports({
+      wasm: isDebug ? linked : trapOnPanic(linked, String(read(IR_FILE))),
+      script: String(read('marquetry_bg.js')),
+    })
+    const path = join(folder, 'whole.wasm')
+    writeFileSync(path, wasm)
+    const [whole, parts] = await Promise.all([
+      isDebug ? wasm : optimise(path, []),
+      variant.sides ? buildParts(path, variant.sides) : {},
+    ])
+    return { wasm: whole, parts, script, types: String(read('marquetry.d.ts')) }
   })
+}
+
+/**
+ * Splits a module into the part named `core`, and its side modules.
+ * @param {string} path
+ * @param {string[]} sides
+ */
+async function buildParts(path, sides) {
+  const wasm = readFileSync(path)
+  const entryPoints = sides.map((side) => [
+    side,
+    findFunctions(wasm, (it) => findSide(it) === side),
+  ])
+  const [bare, text] = [`${path}.bare`, `${path}.wat`]
+  writeFileSync(bare, removeNames(wasm))
+  await run('wasm-dis', [bare, '-o', text])
+  const digest = createHash('sha256').update(wasm).digest('hex').slice(0, 8)
+  const split = splitModule(readFileSync(text, 'utf8'), Object.fromEntries(entryPoints), digest)
+  // Text does not say which features it may use.
+  const features = probe('wasm-opt', [bare, '--print-features'])?.split('\n') ?? []
+  const parts = Object.entries({ core: split.core, ...split.sides }).map(async ([name, source]) => {
+    const part = `${path}.${name}.wat`
+    writeFileSync(part, source)
+    return [name, await optimise(part, features)]
+  })
+  return Object.fromEntries(await Promise.all(parts))
+}
+
+/**
+ * @param {string} path
+ * @param {string[]} features
+ */
+async function optimise(path, features) {
+  const names = process.env.MARQUETRY_KEEP_NAMES ? '--debuginfo' : '--strip-debug'
+  const passes = isDebug ? [] : OPTIMISATIONS
+  await run('wasm-opt', [...features, ...passes, names, path, '-o', `${path}.out`])
+  return readFileSync(`${path}.out`)
 }
 
 /**

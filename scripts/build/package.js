@@ -49,7 +49,10 @@ async function buildVariants(folder) {
       writeGenerated(variant.glue, glue)
     }
     if (variant.embedded) writeGenerated(variant.embedded, generateEmbedded(built.wasm))
-    modules.push([variant.wasm, built.wasm])
+    if (variant.wasm) modules.push([variant.wasm, built.wasm])
+    for (const [part, wasm] of Object.entries(built.parts)) {
+      modules.push([`${variant.prefix}-${part}.wasm`, wasm])
+    }
   }
   return modules
 }

@@ -1,7 +1,8 @@
 // A panic in the module ends in a trap, and nothing prints its message. Trapping at once lets
 // wasm-opt drop the code that passes and formats messages, and leaves every check in place.
 import { Failure } from '../system/log.js'
-import { encodeNumber, Reader, rewriteSections, splitSections, withLength } from './sections.js'
+import { findFunctions } from './names.js'
+import { encodeNumber, Reader, rewriteSections, withLength } from './sections.js'
 
 /** Functions of the standard library that never return, or that only a panic calls. */
 const PANICS = new RegExp(
@@ -36,7 +37,6 @@ const UNUSED = [
 ]
 const CODE_SECTION = 10
 const DATA_SECTION = 11
-const FUNCTION_NAMES = 1
 const I32_CONST = 0x41
 const END = 0x0b
 /** A pointer to a path, its length, a line and a column. */
@@ -51,33 +51,13 @@ const TRAP = Buffer.from([0, 0x00, END])
  */
 export function trapOnPanic(wasm, ir) {
   const unused = UNUSED.filter(({ use }) => !use.test(ir)).map(({ names }) => names)
-  const panics = findPanics(new WebAssembly.Module(wasm), [PANICS, ...unused])
+  const patterns = [PANICS, ...unused]
+  const panics = new Set(findFunctions(wasm, (name) => patterns.some((it) => it.test(name))))
+  if (panics.size === 0) throw new Failure('Expected core::panicking in the module, found none.')
   return rewriteSections(wasm, (id, content) => {
     if (id === DATA_SECTION) eraseLocations(content)
     return id === CODE_SECTION ? replaceBodies(content, panics) : content
   })
-}
-
-/**
- * Their positions in the code section, which leaves out imports.
- * @param {WebAssembly.Module} module
- * @param {RegExp[]} patterns
- */
-function findPanics(module, patterns) {
-  const imported = WebAssembly.Module.imports(module).filter(({ kind }) => kind === 'function')
-  const [names = new ArrayBuffer(0)] = WebAssembly.Module.customSections(module, 'name')
-  const table = splitSections(Buffer.from(names)).find(({ id }) => id === FUNCTION_NAMES)
-  if (!table) throw new Failure('Expected function names in the module, found none.')
-  const reader = new Reader(table.content)
-  /** @type {Set<number>} */
-  const found = new Set()
-  for (let left = reader.number(); left > 0; left--) {
-    const index = reader.number()
-    const name = String(reader.bytes()).replace(/\[[\da-f]+\]/g, '')
-    if (patterns.some((pattern) => pattern.test(name))) found.add(index - imported.length)
-  }
-  if (found.size === 0) throw new Failure('Expected core::panicking in the module, found none.')
-  return found
 }
 
 /**

@@ -11,13 +11,16 @@ export function splitSections(bytes) {
 }
 
 /**
- * A new module, with what `rewrite` makes of each section. It may change the content in place.
+ * A new module, with what `rewrite` makes of each section, if anything. It may change the content in place.
  * @param {Buffer} wasm
- * @param {(id: number, content: Buffer) => Buffer} rewrite
+ * @param {(id: number, content: Buffer) => Buffer | undefined} rewrite
  */
 export function rewriteSections(wasm, rewrite) {
   const sections = splitSections(Buffer.from(wasm.subarray(HEADER_BYTES))).flatMap(
-    ({ id, content }) => [Buffer.from([id]), withLength(rewrite(id, content))],
+    ({ id, content }) => {
+      const rewritten = rewrite(id, content)
+      return rewritten ? [Buffer.from([id]), withLength(rewritten)] : []
+    },
   )
   return Buffer.concat([wasm.subarray(0, HEADER_BYTES), ...sections])
 }

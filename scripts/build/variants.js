@@ -7,7 +7,9 @@
  * @property {string[]} rustflags Added after those of .cargo/config.toml.
  * @property {string[]} crateFlags For this crate and the link, and not for the codecs' crates.
  * @property {boolean} [favoursSize] Whether all but the hottest code is made as small as it can be.
- * @property {string} wasm The module's path in dist/.
+ * @property {string} [wasm] The whole module's path in dist/.
+ * @property {string[]} [sides] The side modules of sides.js that it is split into, besides a core.
+ * @property {string} [prefix] Of the paths of those parts.
  * @property {string} [glue] The name of its glue in src/js/engine/generated/.
  * @property {string} [embedded] The name of its copy as a script, in src/js/engine/generated/ and dist/.
  */
@@ -31,7 +33,8 @@ export const variants = [
     features: CORE_FEATURES,
     rustflags: [],
     crateFlags: [],
-    wasm: 'marquetry-core.wasm',
+    sides: ['filter', 'order'],
+    prefix: 'marquetry',
     glue: 'glue',
     embedded: 'embedded',
   },
@@ -43,6 +46,8 @@ export const variants = [
     crateFlags: ['-Copt-level=s'],
     favoursSize: true,
     wasm: 'marquetry-slim.wasm',
+    sides: ['filter'],
+    prefix: 'marquetry-slim',
     glue: 'glue-slim',
     embedded: 'embedded-slim',
   },
@@ -56,3 +61,9 @@ export const variants = [
     embedded: `embedded-${codec}`,
   })),
 ]
+
+/** The path in dist/ of every module. */
+export const wasmFiles = variants.flatMap(({ wasm, sides, prefix }) => [
+  ...(wasm ? [wasm] : []),
+  ...(sides ? ['core', ...sides] : []).map((part) => `${prefix}-${part}.wasm`),
+])

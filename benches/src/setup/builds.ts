@@ -15,7 +15,7 @@ import { benchFolder, keptFolder } from './folders.js'
 /** Puts the full module, built without SIMD128, over that in a copy of dist/. */
 export async function buildScalar(dist: string): Promise<void> {
   const full = variants.find(({ name }) => name === 'full')
-  if (!full?.glue) throw new Failure('Expected a build variant named full.')
+  if (!full?.glue || !full.wasm) throw new Failure('Expected a build variant named full.')
   const rustflags = [...full.rustflags, '-Ctarget-feature=-simd128']
   const built = await buildModule({ ...full, name: 'scalar', folder: 'scalar', rustflags })
   replaceFile(join(dist, full.wasm), built.wasm)

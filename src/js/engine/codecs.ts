@@ -1,11 +1,15 @@
 // gzip and Brotli for the core module. Each is a module with a memory of its own, and
 // src/codec_module.rs has their exports.
 
-import { explainLoadFailure } from './failure.js'
+import { loadError } from './failure.js'
+import type { ModuleName, Modules } from './modules.js'
 import { LARGE_BYTES } from './runtime.js'
 
-/** Parquet's ids. */
-export const CODEC = { gzip: 2, brotli: 4 }
+/** By Parquet's ids. */
+const NAMES = new Map<number, ModuleName>([
+  [2, 'gzip'],
+  [4, 'brotli'],
+])
 
 /** In place of an address. */
 const NO_MEMORY = 0
@@ -21,42 +25,41 @@ interface CodecExports {
 }
 
 export class CodecModules {
-  readonly #compile: (codec: number) => Promise<WebAssembly.Module>
-  readonly #loading = new Map<number, Promise<WebAssembly.Module>>()
-  readonly #modules = new Map<number, WebAssembly.Module>()
+  readonly #modules: Modules
   readonly #instances = new Map<number, WebAssembly.Instance>()
+  readonly #loaded = new Map<number, WebAssembly.Module>()
 
-  constructor(compile: (codec: number) => Promise<WebAssembly.Module>) {
-    this.#compile = compile
+  constructor(modules: Modules) {
+    this.#modules = modules
   }
 
-  /** A failure is not remembered, so a caller can try again. */
-  load(codec: number): Promise<WebAssembly.Module> {
-    const loading = this.#loading.get(codec) ?? this.#instantiate(codec)
-    this.#loading.set(codec, loading)
-    return loading
+  async load(codec: number): Promise<void> {
+    if (this.has(codec)) return
+    const name = NAMES.get(codec) as ModuleName
+    const instance = await this.#modules.instantiate(name, IMPORTS)
+    if (!('decompress' in instance.exports)) throw loadError("it is not marquetry's module", {})
+    this.#instances.set(codec, instance)
+    this.#loaded.set(codec, await this.#modules.load(name))
   }
 
   /** Starts on each codec whose id is a set bit. A failure waits for the read that needs it. */
   prefetch(bits: number): void {
-    for (const codec of Object.values(CODEC)) {
-      if ((bits >> codec) & 1) this.load(codec).catch(() => {})
-    }
+    for (const codec of NAMES.keys()) if ((bits >> codec) & 1) this.load(codec).catch(() => {})
   }
 
   loadAll(): Promise<unknown> {
-    return Promise.all(Object.values(CODEC).map((codec) => this.load(codec)))
+    return Promise.all([...NAMES.keys()].map((codec) => this.load(codec)))
   }
 
   /** Wasm calls this and the next method: see src/wasm/codecs.rs. */
   has(codec: number): boolean {
-    return this.#modules.has(codec)
+    return this.#loaded.has(codec)
   }
 
   decompress(codec: number, input: Uint8Array, size: number): Uint8Array | false | undefined {
     const instance =
       this.#instances.get(codec) ??
-      new WebAssembly.Instance(this.#modules.get(codec) as WebAssembly.Module, IMPORTS)
+      new WebAssembly.Instance(this.#loaded.get(codec) as WebAssembly.Module, IMPORTS)
     // It is put back unless it traps or grows large, since wasm memory never shrinks.
     this.#instances.delete(codec)
     const { memory, supply, decompress } = instance.exports as unknown as CodecExports
@@ -67,19 +70,5 @@ export class CodecModules {
     if (page === NO_MEMORY) return undefined
     if (memory.buffer.byteLength <= LARGE_BYTES) this.#instances.set(codec, instance)
     return page !== DAMAGED && new Uint8Array(memory.buffer, page, size)
-  }
-
-  async #instantiate(codec: number): Promise<WebAssembly.Module> {
-    try {
-      const module = await this.#compile(codec)
-      const instance = await WebAssembly.instantiate(module, IMPORTS)
-      if (!('decompress' in instance.exports)) throw new Error("it is not marquetry's module")
-      this.#instances.set(codec, instance)
-      this.#modules.set(codec, module)
-      return module
-    } catch (cause) {
-      this.#loading.delete(codec)
-      throw explainLoadFailure(cause)
-    }
   }
 }

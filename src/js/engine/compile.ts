@@ -10,7 +10,7 @@ export interface Asset {
   /** Of .wasm files, best first. */
   locations: (() => URL)[]
   /** The module inside a script, for when a bundler has left the .wasm files behind. */
-  importEmbedded: (() => Promise<{ default: string }>) | undefined
+  importEmbedded?: (() => Promise<{ default: string }>) | undefined
 }
 
 /** Tries each place in turn, until `use` accepts the module that is there. */

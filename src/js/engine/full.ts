@@ -2,31 +2,34 @@
 // .wasm files, and would inline the embedded modules into workers. Vite removes such an import only
 // if the condition is written right beside it.
 
-import { CODEC, CodecModules } from './codecs.js'
+import { CodecModules } from './codecs.js'
 import { type Asset, loadAsset } from './compile.js'
 import { Engine } from './engine.js'
 import { createGlue } from './generated/glue.js'
+import { type ModuleName, Modules } from './modules.js'
 
-function findCodec(codec: number): Asset {
-  return codec === CODEC.gzip
-    ? {
-        locations: [() => new URL('./marquetry-gzip.wasm', import.meta.url)],
-        importEmbedded:
-          import.meta.env?.PROD === true && import.meta.env.SSR === false
-            ? undefined
-            : () => import('./generated/embedded-gzip.js'),
-      }
-    : {
-        locations: [() => new URL('./marquetry-brotli.wasm', import.meta.url)],
-        importEmbedded:
-          import.meta.env?.PROD === true && import.meta.env.SSR === false
-            ? undefined
-            : () => import('./generated/embedded-brotli.js'),
-      }
-}
+/** Side modules need no copy in a script, since the embedded module is not split. */
+const listAssets = (): Record<ModuleName, Asset> => ({
+  gzip: {
+    locations: [() => new URL('./marquetry-gzip.wasm', import.meta.url)],
+    importEmbedded:
+      import.meta.env?.PROD === true && import.meta.env.SSR === false
+        ? undefined
+        : () => import('./generated/embedded-gzip.js'),
+  },
+  brotli: {
+    locations: [() => new URL('./marquetry-brotli.wasm', import.meta.url)],
+    importEmbedded:
+      import.meta.env?.PROD === true && import.meta.env.SSR === false
+        ? undefined
+        : () => import('./generated/embedded-brotli.js'),
+  },
+  filter: { locations: [() => new URL('./marquetry-filter.wasm', import.meta.url)] },
+  order: { locations: [() => new URL('./marquetry-order.wasm', import.meta.url)] },
+})
 
-export const codecs: CodecModules = /* @__PURE__ */ new CodecModules((codec) =>
-  loadAsset(findCodec(codec), (module) => module),
+export const modules: Modules = /* @__PURE__ */ new Modules((name) =>
+  loadAsset(listAssets()[name], (module) => module),
 )
 
 /** The engine that reads every codec. */
@@ -38,5 +41,6 @@ export const fullEngine: Engine = /* @__PURE__ */ new Engine({
     import.meta.env?.PROD === true && import.meta.env.SSR === false
       ? undefined
       : () => import('./generated/embedded.js'),
-  codecs,
+  modules,
+  codecs: /* @__PURE__ */ new CodecModules(modules),
 })

@@ -2,6 +2,14 @@ import { describeCause, quote } from '../base/describe.js'
 import { ParquetError } from '../base/error.js'
 import type { Bindings, Glue, WasmFailure, WasmFooter } from './bindings.js'
 import type { CodecModules } from './codecs.js'
+import type { Modules } from './modules.js'
+import { Sides } from './sides.js'
+
+/** Where an instance of a core module gets what it lacks. */
+export interface Supply {
+  modules: Modules
+  codecs?: CodecModules
+}
 
 /** Wasm memory never shrinks, so an instance that has grown past this is dropped once it is idle. */
 export const LARGE_BYTES = 64 * 2 ** 20
@@ -44,6 +52,7 @@ export class Runtime {
   readonly bindings: Bindings
   /** Set if the module leaves out codecs that its entry reads. */
   readonly codecs: CodecModules | undefined
+  readonly sides: Sides
   readonly ref: RuntimeRef = new RuntimeRef(this)
   /** By owner. They are kept here because each of them keeps the whole instance alive. */
   readonly footers = new WeakMap<object, WasmFooter>()
@@ -52,7 +61,7 @@ export class Runtime {
   #bytes: Uint8Array = new Uint8Array()
   #words: Uint32Array = new Uint32Array()
 
-  constructor(glue: Glue, instance: WebAssembly.Instance, codecs: CodecModules | undefined) {
+  constructor(glue: Glue, instance: WebAssembly.Instance, { modules, codecs }: Supply) {
     // wasm-bindgen's finalizers call its `free` exports directly, so the guard has to be in those.
     const exports = { ...instance.exports }
     for (const [name, free] of Object.entries(exports)) {
@@ -62,10 +71,13 @@ export class Runtime {
     }
     this.bindings = glue.bind({ exports })
     this.codecs = this.bindings.hasAllCodecs() ? undefined : codecs
+    this.sides = new Sides(instance.exports, modules)
   }
 
-  static start(module: WebAssembly.Module, glue: Glue, codecs: CodecModules | undefined): Runtime {
-    return new Runtime(glue, new WebAssembly.Instance(module, glue.imports), codecs)
+  static start(module: WebAssembly.Module, glue: Glue, supply: Supply): Runtime {
+    const runtime = new Runtime(glue, new WebAssembly.Instance(module, glue.imports), supply)
+    runtime.sides.linkCompiled()
+    return runtime
   }
 
   /** All of wasm memory. Growth empties a view, so keep none across a call into wasm. */

@@ -1,13 +1,20 @@
+import { compileModule } from './compile.js'
 import { Engine } from './engine.js'
 import { createGlue } from './generated/glue-slim.js'
+import { Modules } from './modules.js'
 
 /** The engine over the module with Snappy, Zstandard and LZ4. */
 export const slimEngine: Engine = /* @__PURE__ */ new Engine({
   createGlue,
   // Spelt out as in full.ts, because bundlers match both of these patterns literally.
   locate: () => new URL('./marquetry-slim.wasm', import.meta.url),
+  locateCore: () => new URL('./marquetry-slim-core.wasm', import.meta.url),
   importEmbedded:
     import.meta.env?.PROD === true && import.meta.env.SSR === false
       ? undefined
       : () => import('./generated/embedded-slim.js'),
+  // Its one side module.
+  modules: /* @__PURE__ */ new Modules(() =>
+    compileModule(new URL('./marquetry-slim-filter.wasm', import.meta.url)),
+  ),
 })

@@ -1,6 +1,6 @@
 import { checkOptions, expect } from '../base/check.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions, Source } from '../base/types.js'
-import { codecs, fullEngine } from '../engine/full.js'
+import { fullEngine, modules } from '../engine/full.js'
 import { OpenFile } from '../file/file.js'
 import { openContext, readOnce } from '../file/open.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES } from '../file/options.js'
@@ -52,7 +52,7 @@ async function openForWorkers(
   const file = registerFile({
     workers: options.workers ?? defaultWorkers(),
     module: () => fullEngine.module(),
-    codecs,
+    modules,
     share: () => ({ ...footer.copy(), byteLength: input.byteLength, limits }),
   })
   return {

@@ -4,6 +4,7 @@ import { isTurnOver, nextTurn } from '../base/clock.js'
 import { resolveLimits } from '../base/limits.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions } from '../base/types.js'
 import type { Engine } from '../engine/engine.js'
+import { listSides } from '../engine/sides.js'
 import { RangeCache } from '../source/cache.js'
 import { openInput, openInputSync } from '../source/open.js'
 import { OpenFile } from './file.js'
@@ -61,7 +62,7 @@ export function readFileSync(engine: Engine, source: unknown, given: unknown): B
 export async function openContext(
   engine: Engine,
   source: unknown,
-  options: OpenOptions,
+  options: OpenOptions & ReadOptions,
 ): Promise<FileContext> {
   const { signal } = options
   const limits = resolveLimits(options.limits)
@@ -72,6 +73,7 @@ export async function openContext(
     fetchFooter(input, limits.footerBytes, { signal, traffic }),
     engine.load(),
   ])
+  engine.prefetch(listSides(options))
   let stored: StoredFooter
   try {
     stored = (await raceAbort(both, signal))[0]

@@ -3,7 +3,7 @@
 import { describeCause } from '../base/describe.js'
 import { ParquetError } from '../base/error.js'
 import { builtin, hasBuiltins } from '../base/platform/builtins.js'
-import type { CodecModules } from '../engine/codecs.js'
+import type { ModuleName, Modules } from '../engine/modules.js'
 import {
   crashError,
   type FromJob,
@@ -31,7 +31,7 @@ export interface PooledFile {
   /** The most workers that its reads use. */
   workers: number
   module(): WebAssembly.Module
-  codecs: CodecModules
+  modules: Modules
   /** Copies what a worker needs to know of it. */
   share(): SharedFile
 }
@@ -72,22 +72,22 @@ export function chooseWorker(file: PooledFile): PoolWorker {
   const [best] = allowed.sort((a, b) => a.jobCount - b.jobCount)
   return best && (best.jobCount === 0 || allowed.length === file.workers)
     ? best
-    : new PoolWorker(file.module(), file.codecs)
+    : new PoolWorker(file.module(), file.modules)
 }
 
 class PoolWorker {
   /** For the ranges of files that it is sent. */
   readonly spare = new SpareBuffers()
   readonly #thread: Thread
-  readonly #codecs: CodecModules
+  readonly #modules: Modules
   /** A cancelled job has no listener, but keeps the worker busy until it reports its end. */
   readonly #jobs = new Map<number, JobListener | undefined>()
   readonly #fileIds = new Set<number>()
   #idleTimer: ReturnType<typeof setTimeout> | undefined
   #isLoaded = false
 
-  constructor(module: WebAssembly.Module, codecs: CodecModules) {
-    this.#codecs = codecs
+  constructor(module: WebAssembly.Module, modules: Modules) {
+    this.#modules = modules
     let thread: Thread | undefined
     try {
       thread = startThread(
@@ -155,8 +155,8 @@ class PoolWorker {
       this.#isLoaded = true
       return
     }
-    if (message.type === 'needCodec') {
-      this.#sendCodec(message.codec)
+    if (message.type === 'needModule') {
+      this.#sendModule(message.name)
       return
     }
     const listener = this.#jobs.get(message.jobId)
@@ -165,12 +165,12 @@ class PoolWorker {
     listener?.receive(message)
   }
 
-  async #sendCodec(codec: number): Promise<void> {
-    const loaded = await this.#codecs.load(codec).then(
+  async #sendModule(name: ModuleName): Promise<void> {
+    const loaded = await this.#modules.load(name).then(
       (module) => ({ module }),
       (error: unknown) => ({ error: packError(error) }),
     )
-    this.#thread.postMessage({ type: 'codec', codec, ...loaded }, [])
+    this.#thread.postMessage({ type: 'module', name, ...loaded }, [])
   }
 
   #endWhenIdle(): void {

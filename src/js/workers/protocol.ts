@@ -7,6 +7,7 @@ import { type ErrorCode, type ErrorDetails, ParquetError } from '../base/error.j
 import type { ResolvedLimits } from '../base/limits.js'
 import type { Bytes } from '../base/types.js'
 import type { WasmReadOptions } from '../engine/bindings.js'
+import type { ModuleName } from '../engine/modules.js'
 import type { Output } from '../file/parts/part.js'
 import type { Range } from '../source/input.js'
 
@@ -26,11 +27,11 @@ export interface JobSpec {
   credit: number
 }
 
-export type LoadedCodec = { module: WebAssembly.Module } | { error: PackedError }
+export type LoadedModule = { module: WebAssembly.Module } | { error: PackedError }
 
 export type ToWorker =
   | { type: 'load'; module: WebAssembly.Module }
-  | ({ type: 'codec'; codec: number } & LoadedCodec)
+  | ({ type: 'module'; name: ModuleName } & LoadedModule)
   | { type: 'open'; fileId: number; file: SharedFile }
   | { type: 'forget'; fileId: number }
   | { type: 'spare'; buffer: ArrayBuffer }
@@ -62,7 +63,7 @@ export interface JobEnd {
 export type FromJob = Output | RangeRequest | JobEnd
 
 export type FromWorker =
-  { type: 'loaded' } | { type: 'needCodec'; codec: number } | (FromJob & { jobId: number })
+  { type: 'loaded' } | { type: 'needModule'; name: ModuleName } | (FromJob & { jobId: number })
 
 export interface Port<Sent> {
   postMessage(message: Sent, transfer: ArrayBuffer[]): void

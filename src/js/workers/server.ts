@@ -4,6 +4,7 @@ import { ParquetError } from '../base/error.js'
 import type { Bytes } from '../base/types.js'
 import { CodecModules } from '../engine/codecs.js'
 import { createGlue } from '../engine/generated/glue.js'
+import { type ModuleName, Modules } from '../engine/modules.js'
 import { Runtime } from '../engine/runtime.js'
 import { Footer } from '../file/footer/footer.js'
 import type { Output } from '../file/parts/part.js'
@@ -17,7 +18,7 @@ import {
   type FromWorker,
   type JobEnd,
   type JobSpec,
-  type LoadedCodec,
+  type LoadedModule,
   type Port,
   packError,
   type SharedFile,
@@ -38,16 +39,17 @@ const spareBuffers = new SpareBuffers()
 export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
   let module: WebAssembly.Module
   let runtime: Runtime | undefined
-  const awaitedCodecs = new Map<number, (loaded: LoadedCodec) => void>()
-  const codecs = new CodecModules(async (codec) => {
-    port.postMessage({ type: 'needCodec', codec }, [])
-    const loaded = await new Promise<LoadedCodec>((resolve) => awaitedCodecs.set(codec, resolve))
+  const awaitedModules = new Map<ModuleName, (loaded: LoadedModule) => void>()
+  const modules = new Modules(async (name) => {
+    port.postMessage({ type: 'needModule', name }, [])
+    const loaded = await new Promise<LoadedModule>((resolve) => awaitedModules.set(name, resolve))
     if ('error' in loaded) throw unpackError(loaded.error)
     return loaded.module
   })
+  const supply = { modules, codecs: new CodecModules(modules) }
   const engine = {
     runtime(): Runtime {
-      if (!runtime?.alive) runtime = Runtime.start(module, createGlue(), codecs)
+      if (!runtime?.alive) runtime = Runtime.start(module, createGlue(), supply)
       return runtime
     },
   }
@@ -62,8 +64,8 @@ export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
         engine.runtime()
         port.postMessage({ type: 'loaded' }, [])
         break
-      case 'codec':
-        awaitedCodecs.get(message.codec)?.(message)
+      case 'module':
+        awaitedModules.get(message.name)?.(message)
         break
       case 'open': {
         const { footer: bytes, footerStart: start, byteLength, limits } = message.file

@@ -85,7 +85,7 @@ export class Driver {
     this.#shouldYield = () => false
     for (let more: unknown = true; more; ) {
       more = this.#attempt()
-      // So it waits for a codec's module.
+      // So it waits for a module.
       if (typeof more === 'object') {
         this.close()
         throw notLoadedError()

@@ -61,7 +61,7 @@ export class Feeder {
 
   #answer(): Promise<void> | undefined {
     const codec = this.#scan.needCodec()
-    if (codec) return this.#runtime.codecs?.load(codec).then(() => {})
+    if (codec) return this.#runtime.codecs?.load(codec)
     const input = this.#input
     const fileEnd = input.byteLength ?? Number.POSITIVE_INFINITY
     const start = this.#scan.needStart()

@@ -2,6 +2,7 @@ import { throwIfAborted } from '../../base/abort.js'
 import type { ResolvedLimits } from '../../base/limits.js'
 import type { ReadOptions } from '../../base/types.js'
 import type { WasmReadOptions, WasmScan } from '../../engine/bindings.js'
+import { listSides } from '../../engine/sides.js'
 import type { RangeCache } from '../../source/cache.js'
 import type { Input, Traffic } from '../../source/input.js'
 import { createMatcher } from '../filter/matcher.js'
@@ -73,7 +74,7 @@ function produceHere(
     cache && (() => new LookAhead(scan, cache, traffic, { isWhole, mayStopEarly }))
   meter.totals = runtime.guard(() => findTotals(context, translated, meter, scan))
   const feeder = new Feeder(runtime, scan, input, traffic, startLookAhead)
-  return new Stepper(runtime, scan, feeder, sink, meter)
+  return new Stepper(runtime, scan, listSides(translated), feeder, sink, meter)
 }
 
 /** Gives the sink the schema, and the meter the totals, of a read that runs elsewhere. */

@@ -1,5 +1,6 @@
 import { STEP, type WasmScan } from '../../engine/bindings.js'
 import type { Runtime } from '../../engine/runtime.js'
+import type { Side } from '../../engine/sides.js'
 import type { Producer } from './driver.js'
 import type { Feeder } from './feeder.js'
 import { WasmMessage } from './message.js'
@@ -11,20 +12,31 @@ export class Stepper implements Producer {
   readonly resources: Feeder
   readonly #runtime: Runtime
   readonly #scan: WasmScan
+  readonly #sides: Side[]
   readonly #sink: Sink
   readonly #meter: ProgressMeter
 
-  constructor(runtime: Runtime, scan: WasmScan, feeder: Feeder, sink: Sink, meter: ProgressMeter) {
+  constructor(
+    runtime: Runtime,
+    scan: WasmScan,
+    sides: Side[],
+    feeder: Feeder,
+    sink: Sink,
+    meter: ProgressMeter,
+  ) {
     this.resources = feeder
     this.#runtime = runtime
     this.#scan = scan
+    this.#sides = sides
     this.#sink = sink
     this.#meter = meter
   }
 
   run(shouldYield: () => boolean): boolean | Promise<void> | undefined {
     try {
-      return this.#runtime.guard(() => this.#step(shouldYield))
+      return (
+        this.#runtime.sides.link(this.#sides) ?? this.#runtime.guard(() => this.#step(shouldYield))
+      )
     } finally {
       this.resources.pause()
     }

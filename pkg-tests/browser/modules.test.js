@@ -9,9 +9,9 @@ import { assertReadsAs } from '../support/oracle.js'
 import { packageFolder } from '../support/package.js'
 
 const files = await writeFiles('compressed')
-const [FULL, CORE, GZIP, BROTLI] = ['', '-core', '-gzip', '-brotli'].map(
-  (part) => `marquetry${part}.wasm`,
-)
+const FULL = 'marquetry.wasm'
+const PARTS = ['core', 'gzip', 'brotli', 'filter', 'order'].map((part) => `marquetry-${part}.wasm`)
+const [CORE, GZIP, BROTLI, FILTER, ORDER] = PARTS
 
 describe('the modules that a page loads', needsBrowser, () => {
   let site
@@ -72,6 +72,31 @@ describe('the modules that a page loads', needsBrowser, () => {
       assert.deepEqual(modules, [CORE, GZIP, BROTLI])
     })
 
+    for (const [options, rows, sides] of [
+      [{ offset: 3, limit: 2 }, [3, 4], []],
+      [{ filter: { id: { $in: [7, 2] } } }, [2, 7], [FILTER]],
+      [{ take: [7, 2, 7] }, [7, 2, 7], [ORDER]],
+      [{ orderBy: 'word', limit: 2 }, [0, 97], [ORDER]],
+      [{ filter: { id: { $lt: 2 } }, take: [5, 1, 0] }, [1, 0], [FILTER, ORDER]],
+    ]) {
+      test(`${entry}.js loads [${sides}] for ${Object.keys(options)}`, async (context) => {
+        const { modules, call } = await openPage(context)
+        assert.equal(await call(entry, 'readParquet', site.host(files.snappy), options), undefined)
+        await assertReadsAs(site.take('/result'), files.snappy, { rows })
+        assert.deepEqual(modules.toSorted(), [CORE, ...sides])
+      })
+    }
+
+    test(`${entry}.js names a missing side module, and tries again`, async (context) => {
+      const missing = [FILTER]
+      const { call } = await openPage(context, missing)
+      const read = () => call(entry, 'readParquet', site.host(files.snappy), { filter: { id: 2 } })
+      assert.match(await read(), /^INIT: .*marquetry-filter\.wasm" answered with status 404/)
+      missing.length = 0
+      assert.equal(await read(), undefined)
+      await assertReadsAs(site.take('/result'), files.snappy, { rows: [2] })
+    })
+
     test(`${entry}.js names a missing codec, and tries again at the next read`, async (context) => {
       const missing = [GZIP, 'embedded-gzip.js']
       const { call, assertReads } = await openPage(context, missing)
@@ -92,9 +117,9 @@ describe('the modules that a page loads', needsBrowser, () => {
         limit: 2,
       })
     assert.deepEqual(await read('zebra'), [])
-    assert.deepEqual(modules, [CORE])
+    assert.deepEqual(modules, [CORE, FILTER])
     assert.deepEqual(await read('word 5'), [{ id: 5n }, { id: 102n }])
-    assert.deepEqual(modules, [CORE, GZIP])
+    assert.deepEqual(modules, [CORE, FILTER, GZIP])
   })
 
   test('codecs load while the data is on its way', async (context) => {
@@ -137,24 +162,27 @@ describe('the modules that a page loads', needsBrowser, () => {
     })
   }
 
-  test('a synchronous read asks for init(), which adds the codecs to the core', async (context) => {
+  test('a synchronous read asks for init(), which adds all the rest to the core', async (context) => {
     const { modules, call, assertReads } = await openPage(context)
     await assertReads(files.snappy)
     const failure = await call('index', 'readParquetSync', site.host(files.mixed))
     assert.match(failure, /^INIT: .*Call `await init\(\)`/)
     await call('index', 'init')
     await assertReads(files.mixed, {}, 'index', 'readParquetSync')
-    assert.deepEqual(modules.toSorted(), [BROTLI, CORE, GZIP])
+    const options = { filter: { id: { $lt: 2 } }, take: [5, 1, 0] }
+    assert.equal(await call('index', 'readParquetSync', site.host(files.mixed), options), undefined)
+    await assertReadsAs(site.take('/result'), files.mixed, { rows: [1, 0] })
+    assert.deepEqual(modules.toSorted(), PARTS.toSorted())
   })
 
   test('a site may deploy marquetry.wasm alone', async (context) => {
-    const { modules, assertReads } = await openPage(context, [CORE, GZIP, BROTLI])
+    const { modules, assertReads } = await openPage(context, PARTS)
     await assertReads(files.mixed)
     assert.deepEqual(modules, [FULL])
   })
 
   test('a site may deploy no .wasm file', async (context) => {
-    const { modules, assertReads } = await openPage(context, [FULL, CORE, GZIP, BROTLI])
+    const { modules, assertReads } = await openPage(context, [FULL, ...PARTS])
     await assertReads(files.gzip)
     assert.deepEqual(modules, ['embedded.js', 'embedded-gzip.js'])
   })

@@ -1,0 +1,30 @@
+// The entry points of each side module, by the names of functions. One may be called only by a read
+// for which `listSides` in src/js/engine/sides.ts has loaded that module: any other call traps.
+// A function whose address is taken, as the body of an `async fn`, stays in the core unless it is here.
+// List none that is tiny: LLVM may have merged it with its like elsewhere.
+
+/** @type {Record<string, RegExp[]>} */
+const ENTRY_POINTS = {
+  filter: [
+    /^<marquetry::filter::Filter>::decode::\{closure#0\}$/,
+    /^<marquetry::filter::(Test>::judge|predicate::Predicate>::test)$/,
+    /^memchr::memmem::searcher::(searcher|prefilter)_kind/,
+    /^<marquetry::scan::evaluator::Evaluator>::(new|passes)$/,
+    /^<marquetry::scan::row_filter::RowFilter>::(start_window|evaluate|finish_part)$/,
+    /^<marquetry::scan::lookups::RowGroupPruning>::(point_lookup|open_bloom_filter|apply_column_index|open_chunk|search_dictionary)$/,
+  ],
+  order: [
+    /^<?marquetry::scan::sorter::(Sorter>::(new|advance)$|choose::)/,
+    /^<marquetry::scan::reorder::Reorder>::next_batch$/,
+    /^<marquetry::column::output::Column>::(gather|hold)_batch$/,
+    /^<marquetry::order::\w+::\w+>::(of|sorted|finish|keep_best|by|next_round)::\{closure#0\}$/,
+  ],
+}
+
+/**
+ * The side module that a function is an entry point of, if any.
+ * @param {string} name
+ */
+export function findSide(name) {
+  return Object.keys(ENTRY_POINTS).find((side) => ENTRY_POINTS[side]?.some((it) => it.test(name)))
+}
