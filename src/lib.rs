@@ -11,6 +11,7 @@
 //! | `task`, `sort` | Computations that can pause, and a sort that does |
 //! | `thrift`, `format` | The footer, page headers and indexes |
 //! | `schema` | Parquet's schema as Arrow fields |
+//! | `geometry` | WKB, GeoArrow and bounding boxes |
 //! | `codec`, `encoding` | Decompression, and one decoder per encoding |
 //! | `page` | A window on a column chunk, and its pages |
 //! | `column` | Pages to Arrow buffers |
@@ -39,6 +40,7 @@ mod encoding;
 mod error;
 mod filter;
 mod format;
+mod geometry;
 mod ipc;
 mod kernel;
 mod limits;
@@ -61,7 +63,7 @@ pub mod internals {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(
-        buffer, codec, column, encoding, error, filter, format, ipc, kernel, limits, order, page,
-        plan, scan, schema
+        buffer, codec, column, encoding, error, filter, format, geometry, ipc, kernel, limits,
+        order, page, plan, scan, schema
     );
 }

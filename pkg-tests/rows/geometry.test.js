@@ -25,10 +25,10 @@ const INVALID = {
   cut: [POINT.slice(0, -2), 'CORRUPT', /ends early/],
   trailing: [`${POINT}00`, 'CORRUPT', /follow its end/],
   'byte order': [`02${POINT.slice(2)}`, 'CORRUPT', /byte order/],
-  type: ['0163000000', 'CORRUPT', /type is 99/],
+  type: ['0163000000', 'CORRUPT', /type is unknown/],
   'huge count': ['0102000000ffffffff', 'CORRUPT', /ends early/],
-  'wrong part': [`010500000001000000${POINT}`, 'CORRUPT', /MultiLineString holds a Point/],
-  curve: ['010800000000000000', 'UNSUPPORTED', /type 8/],
+  'wrong part': [`010500000001000000${POINT}`, 'CORRUPT', /part of another type/],
+  curve: ['010800000000000000', 'UNSUPPORTED', /a curve/],
   deep: [`${'010700000001000000'.repeat(50_000)}${POINT}`, 'LIMIT', /limits\.depth/],
 }
 const files = writeCells('wkb', {

@@ -4,10 +4,7 @@ import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 
-const SERVER = fileURLToPath(new URL('../oracle/serve.py', import.meta.url))
-
-const waiting = []
-let python
+const ask = connect(new URL('../oracle/serve.py', import.meta.url))
 
 /**
  * Fails unless `ipc` (one stream, whole or in chunks) is valid Arrow with the types, metadata and
@@ -32,37 +29,45 @@ export function listCells(path) {
   return ask({ action: 'cells', path }, [])
 }
 
-function ask(request, chunks) {
-  python ??= start()
-  const body = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)
-  python.stdin.write(`${JSON.stringify({ ...request, length: body.length })}\n`)
-  python.stdin.write(body)
-  python.stdout.ref()
-  return new Promise((resolve, reject) => waiting.push({ resolve, reject }))
-}
+/** Gives a function that sends a request and some bytes to a script that answers as serve.py does. */
+export function connect(script) {
+  const waiting = []
+  let python
 
-/** Only a pending answer keeps this process alive, and Python ends when its input does. */
-function start() {
-  const child = spawn(process.env.MARQUETRY_PYTHON, [SERVER], {
-    stdio: ['pipe', 'pipe', 'inherit'],
-  })
-  const abandon = (cause) => {
-    if (python !== child) return
-    python = undefined
-    for (const { reject } of waiting.splice(0)) reject(new Error('The oracle died.', { cause }))
+  function send(request, chunks = []) {
+    python ??= start()
+    const body = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)
+    python.stdin.write(`${JSON.stringify({ ...request, length: body.length })}\n`)
+    python.stdin.write(body)
+    python.stdout.ref()
+    return new Promise((resolve, reject) => waiting.push({ resolve, reject }))
   }
-  child.on('error', abandon)
-  child.stdin.on('error', abandon)
-  createInterface(child.stdout)
-    .on('close', abandon)
-    .on('line', (line) => {
-      const { resolve, reject } = waiting.shift()
-      if (waiting.length === 0) child.stdout.unref()
-      const { answer, crash } = JSON.parse(line)
-      if (crash) reject(new Error(`The oracle failed:\n${crash}`))
-      else resolve(answer)
+
+  /** Only a pending answer keeps this process alive, and Python ends when its input does. */
+  function start() {
+    const child = spawn(process.env.MARQUETRY_PYTHON, [fileURLToPath(script)], {
+      stdio: ['pipe', 'pipe', 'inherit'],
     })
-  child.unref()
-  child.stdin.unref()
-  return child
+    const abandon = (cause) => {
+      if (python !== child) return
+      python = undefined
+      for (const { reject } of waiting.splice(0)) reject(new Error('The oracle died.', { cause }))
+    }
+    child.on('error', abandon)
+    child.stdin.on('error', abandon)
+    createInterface(child.stdout)
+      .on('close', abandon)
+      .on('line', (line) => {
+        const { resolve, reject } = waiting.shift()
+        if (waiting.length === 0) child.stdout.unref()
+        const { answer, crash } = JSON.parse(line)
+        if (crash) reject(new Error(`The oracle failed:\n${crash}`))
+        else resolve(answer)
+      })
+    child.unref()
+    child.stdin.unref()
+    return child
+  }
+
+  return send
 }

@@ -15,6 +15,7 @@ const HOT = anyOf([
   /marquetry::column::(convert|indexed|layers|level_block|merge|open_page|selection|text)::/,
   /ColumnReader>::(pick_values|read|read_levels|step)\b/,
   /marquetry::filter::(clause_table|intervals|predicate|scalar)::/,
+  /marquetry::geometry::(envelope|geoarrow::Writer|numbers|wkb)\b|BoxPredicate>::test\b/,
 ])
 /** Work for each file, row group or batch is made as small as it can be. */
 const COLD = anyOf([

@@ -3,7 +3,7 @@ use crate::error::{Error, Result, corrupt};
 /// The one error that more input could cure.
 pub const ENDS_EARLY: Error = corrupt!("A page or a part of the metadata ends before its content.");
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
     bytes: &'a [u8],
     position: usize,

@@ -6,6 +6,7 @@ use super::merge::MergedDictionary;
 use super::{ChunkCursor, ColumnReader, Content, Converter, Decoded, Layer};
 use crate::buffer::Values;
 use crate::error::{Result, corrupt, fault};
+use crate::geometry::GeoArrowArrays;
 use crate::limits::{Limits, batch_too_large};
 use crate::schema::{DataType, Field, Kind, Leaf};
 use alloc::vec::Vec;
@@ -44,7 +45,8 @@ impl Column {
         data_type: &DataType,
         mode: DictionaryMode,
     ) -> Self {
-        let (is_ordered, replaces) = match path[path.len() - 1].kind {
+        let field = path[path.len() - 1];
+        let (is_ordered, replaces) = match field.kind {
             Kind::Leaf { is_ordered, replaces_invalid_utf8, .. } => {
                 (is_ordered, replaces_invalid_utf8)
             }
@@ -68,7 +70,7 @@ impl Column {
         Self {
             index,
             reader: ColumnReader::new(ChunkCursor::new(leaf.clone(), not_text), decoded),
-            converter: Converter::new(leaf, data_type, replaces),
+            converter: Converter::new(leaf, data_type, replaces).for_geometry(field.geometry),
             remainder: None,
             held: None,
             merged: match mode {
@@ -167,6 +169,11 @@ impl Column {
 
     pub fn layer(&self, depth: usize) -> &Layer {
         &self.reader.decoded.layers.all()[depth]
+    }
+
+    /// The arrays that take the place of the leaf, if that lies at this depth.
+    pub fn geoarrow_at(&self, depth: usize) -> Option<&GeoArrowArrays> {
+        self.converter.geoarrow().filter(|_| depth + 1 == self.reader.decoded.layers.all().len())
     }
 
     /// Adds the leaf's buffers after its validity.

@@ -6,11 +6,12 @@ use super::{
 };
 use crate::buffer::{Cursor, try_push};
 use crate::error::{Error, Result, fault};
+use crate::geometry;
 use crate::schema::{Field, Kind, Schema};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-const MALFORMED: Error = fault!(InvalidOption, "The filter is malformed.");
+pub(super) const MALFORMED: Error = fault!(InvalidOption, "The filter is malformed.");
 const UNTESTABLE: Error =
     fault!(InvalidOption, "The filter names a column that has no values to test. Leave it out.");
 const MAX_DEPTH: usize = 256;
@@ -19,6 +20,7 @@ const AND: usize = 0;
 const OR: usize = 1;
 const TEST: usize = 2;
 const ANY_ELEMENT: usize = 3;
+const BOX: usize = 4;
 
 impl Filter {
     pub async fn decode(bytes: &[u8], schema: &Schema, matcher: Option<&Matcher>) -> Result<Self> {
@@ -41,11 +43,11 @@ impl Filter {
     }
 }
 
-struct Decoder<'a> {
-    cursor: Cursor<'a>,
-    schema: &'a Schema,
+pub(super) struct Decoder<'a> {
+    pub cursor: Cursor<'a>,
+    pub schema: &'a Schema,
     matcher: Option<&'a Matcher>,
-    filter: Filter,
+    pub filter: Filter,
     /// The tests that are long `$in`s, with their values in any order.
     lists: Vec<(usize, Scalars)>,
 }
@@ -64,6 +66,7 @@ impl<'a> Decoder<'a> {
                 Ok(if tag == AND { Expression::And(operands) } else { Expression::Or(operands) })
             }
             TEST => self.test(number, list),
+            BOX => geometry::check_built().and_then(|()| self.box_test(number, list)),
             ANY_ELEMENT => {
                 let (path, depth) = self.find(number, list)?;
                 let is_negated = self.cursor.length()? == 1;
@@ -91,13 +94,17 @@ impl<'a> Decoder<'a> {
             return Err(MALFORMED);
         }
         self.lists.extend(values.map(|values| (number, values)));
-        let test = Test { slot, depth, is_on_leaf, domain, predicate, matches_null, points: None };
+        self.add(Test { is_on_leaf, matches_null, ..Test::new(slot, depth, domain, predicate) })
+    }
+
+    pub fn add(&mut self, test: Test) -> Result<Expression> {
+        let number = self.filter.tests.len();
         try_push(&mut self.filter.tests, test).map(|()| Expression::Test(number))
     }
 
     /// The path through a field to its first leaf, and the field's depth on it. The field must have
     /// one slot for each element of `list`.
-    fn find(&self, field: usize, list: Option<usize>) -> Result<(Vec<&'a Field>, usize)> {
+    pub fn find(&self, field: usize, list: Option<usize>) -> Result<(Vec<&'a Field>, usize)> {
         let path = self.schema.path_to_leaf(field);
         let depth = path.iter().position(|it| it.id == field).ok_or(UNTESTABLE)?;
         let innermost = path[..depth].iter().rfind(|it| it.kind.is_repeated()).map(|it| it.id);
@@ -105,7 +112,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// The place among the filter's columns of the leaf that a path leads to.
-    fn slot(&mut self, path: &[&Field]) -> Result<usize> {
+    pub fn slot(&mut self, path: &[&Field]) -> Result<usize> {
         let (leaf, columns) = (path[path.len() - 1], &mut self.filter.columns);
         let Kind::Leaf { column: index, .. } = leaf.kind else { return Err(UNTESTABLE) };
         Ok(columns.iter().position(|it| it.index == index).unwrap_or_else(|| {

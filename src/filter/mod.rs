@@ -4,6 +4,7 @@ mod bounds;
 mod clause_table;
 mod decode;
 mod expression;
+mod geometry;
 mod intervals;
 mod points;
 mod predicate;
@@ -52,6 +53,8 @@ pub struct Test {
     pub domain: Domain,
     pub predicate: Predicate,
     pub matches_null: bool,
+    /// Whether another test implies it, so that it is of no use once pruning is over.
+    pub only_prunes: bool,
     /// Every PLAIN value that matches, if they are few enough to look for in a Bloom filter.
     pub points: Option<Vec<Vec<u8>>>,
 }
@@ -66,13 +69,15 @@ impl Filter {
     pub fn slots_of(&self, expression: &Expression) -> Vec<usize> {
         let mut slots = Vec::new();
         expression.visit(&mut |part| {
-            let slot = match part {
-                Expression::Test(test) => self.tests[*test].slot,
-                Expression::Any(any) => any.slot,
+            let read = match part {
+                Expression::Test(test) => {
+                    [Some(self.tests[*test].slot), self.tests[*test].y_slot()]
+                }
+                Expression::Any(any) => [Some(any.slot), None],
                 _ => return,
             };
-            if !slots.contains(&slot) {
-                slots.push(slot);
+            for slot in read {
+                slots.extend(slot.filter(|slot| !slots.contains(slot)));
             }
         });
         slots
@@ -80,9 +85,23 @@ impl Filter {
 }
 
 impl Test {
+    /// On a leaf, and false for a null.
+    fn new(slot: usize, depth: usize, domain: Domain, predicate: Predicate) -> Self {
+        let (is_on_leaf, matches_null, only_prunes, points) = (true, false, false, None);
+        Self { slot, depth, is_on_leaf, domain, predicate, matches_null, only_prunes, points }
+    }
+
+    /// The second column that a `$bbox` on native coordinates reads.
+    pub fn y_slot(&self) -> Option<usize> {
+        self.predicate.as_box()?.y_slot
+    }
+
     pub fn judge(&self, bounds: &Bounds) -> Verdict {
         let of_nulls = Verdict::of(self.matches_null);
         match (bounds.may_have_value, bounds.may_have_null) {
+            _ if self.predicate.as_box().is_some_and(|it| it.rules_out(bounds.geospatial)) => {
+                Verdict::Never
+            }
             _ if !self.is_on_leaf => Verdict::Maybe,
             (false, _) => of_nulls,
             (true, false) => self.predicate.judge(bounds),

@@ -5,6 +5,8 @@ use super::search::find_in_strings;
 use super::{Bounds, Domain, IntervalSet, Scalar, Scalars, Verdict};
 use crate::buffer::{Buffer, Cursor, Layout, Values};
 use crate::error::{Result, ensure};
+use crate::geometry::{self, BoxPredicate};
+use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
@@ -26,6 +28,7 @@ pub enum Predicate {
         number: usize,
         is_negated: bool,
     },
+    Box(Box<BoxPredicate>),
 }
 
 /// `PREDICATE_TAGS` in `src/js/file/filter/encode.ts`.
@@ -71,11 +74,18 @@ impl Predicate {
         Ok((predicate, None))
     }
 
+    pub fn as_box(&self) -> Option<&BoxPredicate> {
+        match self {
+            Self::Box(predicate) if geometry::IS_BUILT => Some(predicate),
+            _ => None,
+        }
+    }
+
     /// About what a value costs to test, against a comparison.
     pub fn cost(&self) -> usize {
         match self {
             Self::Constant(_) | Self::Intervals(_) => 1,
-            Self::Contains { .. } => 8,
+            Self::Contains { .. } | Self::Box(_) => 8,
             Self::Pattern { .. } => 256,
         }
     }
@@ -101,7 +111,7 @@ impl Predicate {
                 }
                 verdict
             }
-            Self::Contains { .. } | Self::Pattern { .. } => Verdict::Maybe,
+            Self::Contains { .. } | Self::Pattern { .. } | Self::Box(_) => Verdict::Maybe,
         }
     }
 
@@ -122,6 +132,7 @@ impl Predicate {
                     .for_each(|(matches, rank)| *matches = *rank as u8 & 1);
                 &set.has_lowest
             }
+            Self::Box(_) => return self.as_box().map_or(Ok(()), |it| it.test(values, matches)),
             _ if values.layout() != Layout::Variable => {
                 let mut strings = Values::new(Layout::Variable);
                 values.iter().try_for_each(|value| strings.push(value))?;

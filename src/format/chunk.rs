@@ -29,6 +29,8 @@ pub struct ColumnChunk<'a> {
     data_page_offset: u64,
     dictionary_page_offset: u64,
     pub statistics: Option<Statistics<'a>>,
+    /// At its `GeospatialStatistics`, which few reads need.
+    pub geospatial: Option<Reader<'a>>,
     /// From `encoding_stats`: how many data pages use the dictionary, and how many do not.
     pub page_counts: Option<(usize, usize)>,
     pub bloom_filter: Extent,
@@ -80,6 +82,10 @@ impl<'a> ColumnChunk<'a> {
                 (13, Wire::List) => self.page_counts = read_page_counts(reader)?,
                 (14, Wire::Int) => self.bloom_filter.offset = read_optional(reader)?,
                 (15, Wire::Int) => self.bloom_filter.length = read_optional(reader)?,
+                (17, Wire::Struct) => {
+                    self.geospatial = Some(*reader);
+                    reader.skip(wire)?;
+                }
                 _ => reader.skip(wire)?,
             }
         }

@@ -13,7 +13,7 @@ mod slice;
 pub use byte_ranges::{ByteRange, ByteRanges};
 pub use chunk::{locate, locate_offset_index, plan_chunk, read_offset_index};
 pub use file::File;
-pub use projection::{DecimalAs, Dictionaries, Projection};
+pub use projection::{DecimalAs, Dictionaries, GeometryColumn, Projection};
 pub use query::Query;
 pub use row_group::RowGroupPlan;
 pub use row_groups::RowGroups;

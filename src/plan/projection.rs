@@ -4,7 +4,7 @@ use super::File;
 use crate::error::{Result, fault, over_limit};
 use crate::format::{PhysicalType, TimeUnit};
 use crate::limits::MAX_READ_LAYERS;
-use crate::schema::{DataType, EXTENSION_PREFIX, Field, Kind};
+use crate::schema::{DataType, EXTENSION_PREFIX, Field, GeometryOutput, Kind};
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -28,6 +28,14 @@ pub enum DecimalAs {
     Text,
 }
 
+#[derive(Clone)]
+pub struct GeometryColumn {
+    pub id: usize,
+    pub output: GeometryOutput,
+    /// The name and the metadata of its extension type, in place of the stored ones.
+    pub extension: Option<[String; 2]>,
+}
+
 /// Fields are named by [`Field::id`].
 #[derive(Clone, Default)]
 pub struct Projection {
@@ -40,6 +48,8 @@ pub struct Projection {
     pub int96_unit: Option<TimeUnit>,
     pub binary_as_string: bool,
     pub replace_invalid_utf8: bool,
+    /// By rising id.
+    pub geometries: Vec<GeometryColumn>,
     /// The name of a last field, with the rows' numbers. No column of the file backs it.
     pub row_number: Option<String>,
 }
@@ -63,6 +73,10 @@ impl Projection {
             self.apply_type_options(file, field, is_all);
         }
         Ok(fields)
+    }
+
+    pub fn has_geoarrow(&self) -> bool {
+        self.geometries.iter().any(|it| matches!(it.output, GeometryOutput::GeoArrow(_)))
     }
 
     pub fn row_number_field(&self, others: &[Field]) -> Result<Option<Field>> {
@@ -92,6 +106,7 @@ impl Projection {
             is_nullable: false,
             defined_at: 0,
             element: None,
+            geometry: None,
             metadata: Vec::new(),
             children: Vec::new(),
         }))
@@ -133,6 +148,9 @@ impl Projection {
         if is_changed {
             drop_extension(field);
         }
+        if let Ok(found) = self.geometries.binary_search_by_key(&field.id, |it| it.id) {
+            is_changed |= self.geometries[found].apply(file, field);
+        }
         is_changed
     }
 
@@ -154,6 +172,30 @@ impl Projection {
             DataType::Binary if self.binary_as_string && !is_annotated => Some(DataType::Utf8),
             _ => None,
         }
+    }
+}
+
+impl GeometryColumn {
+    /// Returns whether the field's type changed. It stays a leaf until `geometry::nest_fields`.
+    fn apply(&self, file: &File, field: &mut Field) -> bool {
+        let is_converted = self.output != GeometryOutput::Stored;
+        match &mut field.kind {
+            _ if !is_converted => {}
+            Kind::Leaf { column, data_type, is_dictionary, .. }
+                if file.schema.leaves[*column].data_type == DataType::Binary =>
+            {
+                (*data_type, *is_dictionary) = (DataType::Binary, false)
+            }
+            _ => return false,
+        }
+        field.geometry = Some(self.output);
+        if let Some(values) = &self.extension {
+            drop_extension(field);
+            for (key, value) in ["name", "metadata"].into_iter().zip(values) {
+                field.metadata.push(([EXTENSION_PREFIX, key].concat(), value.clone()));
+            }
+        }
+        is_converted
     }
 }
 

@@ -43,6 +43,10 @@ fn push_field<'a>(
     body.nodes.push([len as u64, bits.map_or(0, |_| layer.validity.null_count() as u64)]);
     body.buffers.push(bits.map_or(&[], |bits| bits.bytes()));
 
+    if let Some(arrays) = first.geoarrow_at(depth) {
+        arrays.push_arrays(&mut body.nodes, &mut body.buffers);
+        return Ok(());
+    }
     match field.kind {
         Kind::Leaf { .. } => {
             first.push_buffers(&mut body.buffers);

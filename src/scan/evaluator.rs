@@ -1,6 +1,8 @@
 //! Evaluates an expression on decoded rows, to a bit for each. Columns are decoded as dictionaries,
 //! so a predicate runs once for each entry, and a row then costs a look-up.
 
+use super::Failure;
+use super::geometry::test_native;
 use crate::buffer::{Bitmap, Buffer, Layout, Validity, Values};
 use crate::column::{ColumnReader, Content, Layers};
 use crate::error::{Result, ensure};
@@ -83,7 +85,7 @@ impl Evaluator {
         }
     }
 
-    pub fn evaluate(&mut self, rows: &Rows, scratch: &mut Buffer) -> Result<Bitmap> {
+    pub fn evaluate(&mut self, rows: &Rows, scratch: &mut Buffer) -> Result<Bitmap, Failure> {
         match self {
             Self::Logic { is_and, operands } => {
                 let mut matches = Bitmap::filled(*is_and, rows.count)?;
@@ -98,7 +100,15 @@ impl Evaluator {
             }
             Self::Test(test, cache) => {
                 let test = &rows.filter.tests[*test];
-                let mut matches = evaluate_test(test, &rows.readers[test.slot], cache, scratch)?;
+                let reader = &rows.readers[test.slot];
+                let matches = match test.predicate.as_box().zip(test.y_slot()) {
+                    Some((predicate, y)) => {
+                        test_native(predicate, [reader, &rows.readers[y]], test.depth, rows.count)
+                    }
+                    None => evaluate_test(test, reader, cache, scratch),
+                };
+                let column = rows.filter.columns[test.slot].index;
+                let mut matches = matches.map_err(|error| Failure::in_column(error, column))?;
                 matches.truncate(rows.count);
                 Ok(matches)
             }
@@ -115,7 +125,7 @@ impl Evaluator {
                 );
                 let count = lists.first_child(*depth, rows.count);
                 let elements = element.evaluate(&Rows { count, ..*rows }, scratch)?;
-                any_in_lists(lists, *depth, rows.count, &elements, *is_negated)
+                Ok(any_in_lists(lists, *depth, rows.count, &elements, *is_negated)?)
             }
             Self::Table(table, caches) => {
                 let mut columns = Vec::new();
@@ -132,7 +142,7 @@ impl Evaluator {
                     columns.push(ranks);
                 }
                 let ranks: Vec<&[u32]> = columns.iter().map(|it| it.data().typed()).collect();
-                table.test(&ranks, rows.count)
+                Ok(table.test(&ranks, rows.count)?)
             }
         }
     }

@@ -304,6 +304,12 @@ impl RowGroupPruning {
         if self.plan.selection.count() == 0 {
             self.prune("pageIndex");
         }
+        for (verdict, test) in self.verdicts.iter_mut().zip(&query.filter.tests) {
+            if test.only_prunes {
+                *verdict = Verdict::Always;
+            }
+        }
+        self.plan.residual = self.plan.residual.residual(&self.verdicts);
         self.plan
     }
 }

@@ -3,6 +3,7 @@ use super::producer::{Producer, Production};
 use super::{Consumer, Explanation, Failure, ScanOptions, Stage, assemble};
 use crate::column::{Column, Context, FALSE_OFFSET_INDEX};
 use crate::error::Result;
+use crate::geometry;
 use crate::ipc::{Body, Message};
 use crate::page::{Need, PageContext};
 use crate::plan::{ByteRange, File};
@@ -69,6 +70,10 @@ pub struct Scan {
 impl Scan {
     pub fn new(file: Rc<File>, options: ScanOptions) -> Result<Self> {
         let mut fields = options.projection.apply(&file)?;
+        if options.projection.has_geoarrow() {
+            geometry::check_built()?;
+            geometry::nest_fields(&mut fields);
+        }
         fields.extend(options.projection.row_number_field(&fields)?);
         let mut pages = PageContext {
             limits: file.limits,

@@ -15,6 +15,7 @@ mod batcher;
 mod evaluator;
 mod explain;
 mod failure;
+mod geometry;
 mod hints;
 mod lookups;
 mod machine;

@@ -31,6 +31,17 @@ impl Kind {
     }
 }
 
+/// What a read makes of a geometry column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GeometryOutput {
+    /// It is in a native encoding, and stays so.
+    Stored,
+    /// See `geometry::to_numbers`.
+    Numbers,
+    /// With the index of a `GeometryType`.
+    GeoArrow(u8),
+}
+
 /// An Arrow field, with what ties it to the Parquet schema.
 #[derive(Clone, Debug)]
 pub struct Field {
@@ -43,6 +54,7 @@ pub struct Field {
     pub defined_at: u8,
     /// The schema element that it stands for. A list implied by a repeated field has none.
     pub element: Option<usize>,
+    pub geometry: Option<GeometryOutput>,
     pub metadata: Metadata,
     pub children: Vec<Field>,
 }

@@ -11,7 +11,7 @@ pub mod type_tag;
 
 pub use data_type::DataType;
 pub use extension::EXTENSION_PREFIX;
-pub use field::{Field, Kind, Metadata};
+pub use field::{Field, GeometryOutput, Kind, Metadata};
 pub use leaf::Leaf;
 
 use crate::error::Result;

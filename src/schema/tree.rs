@@ -259,6 +259,7 @@ fn bare_field(node: &Node, levels: Levels) -> Field {
         is_nullable: false,
         defined_at: levels.definition,
         element: Some(node.index),
+        geometry: None,
         metadata: Metadata::new(),
         children: Vec::new(),
     }

@@ -49,7 +49,7 @@ impl Wire {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Reader<'a> {
     cursor: Cursor<'a>,
 }
@@ -83,6 +83,10 @@ impl<'a> Reader<'a> {
 
     pub fn i64(&mut self) -> Result<i64> {
         self.cursor.zigzag()
+    }
+
+    pub fn f64(&mut self) -> Result<f64> {
+        self.cursor.array().map(f64::from_le_bytes)
     }
 
     pub fn i32(&mut self) -> Result<i32> {

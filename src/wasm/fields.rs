@@ -7,23 +7,24 @@ use crate::schema::{DataType, Field, Kind};
 use wasm_bindgen::JsValue;
 
 pub fn of_file(file: &File) -> JsValue {
-    describe_all(file, &file.schema.fields, &[])
+    describe_all(file, &file.schema.fields, None)
 }
 
 /// Each output field also tells what it is in the file.
 pub fn of_scan(file: &File, output: &[Field]) -> JsValue {
-    describe_all(file, output, &file.schema.fields)
+    describe_all(file, output, Some(&file.schema.fields))
 }
 
-fn describe_all<'a>(file: &File, fields: &'a [Field], stored: &'a [Field]) -> JsValue {
-    let find = |id| stored.get(stored.partition_point(|field| field.id < id));
-    // The row numbers, whose id is above all others, are stored as they are read.
-    let stored = |field: &'a Field| find(field.id).or((field.id == usize::MAX).then_some(field));
+fn describe_all<'a>(file: &File, fields: &'a [Field], stored: Option<&'a [Field]>) -> JsValue {
+    // The file has neither the row numbers, whose id is above all others, nor GeoArrow's lists.
+    let stored = |field: &'a Field| {
+        stored.map(|all| all.get(all.partition_point(|it| it.id < field.id)).unwrap_or(field))
+    };
     array(fields.iter().map(|field| describe(file, field, stored(field)))).into()
 }
 
 fn describe(file: &File, field: &Field, stored: Option<&Field>) -> Object {
-    let children = describe_all(file, &field.children, stored.map_or(&[], |it| &it.children));
+    let children = describe_all(file, &field.children, stored.map(|it| &*it.children));
     let physical_type = match field.kind {
         Kind::Leaf { column, .. } => file.schema.leaves.get(column).map(|it| it.physical.name()),
         _ => None,
@@ -43,6 +44,7 @@ fn describe(file: &File, field: &Field, stored: Option<&Field>) -> Object {
     described
         .with("storedType", describe_type(stored))
         .with("isPartial", stored.leaf_count() > field.leaf_count())
+        .with("isGeometry", field.geometry.map(|_| true))
         .with("isOrdered", matches!(field.kind, Kind::Leaf { is_ordered: true, .. }))
 }
 

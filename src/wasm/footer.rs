@@ -3,6 +3,7 @@ use super::failure::throw;
 use super::options::{JsLimits, JsScanOptions};
 use super::scan::Scan;
 use crate::error::OUT_OF_MEMORY;
+use crate::format::{GeospatialStatistics, text};
 use crate::plan::File;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -50,6 +51,20 @@ impl Footer {
 
     pub fn metadata(&self) -> JsValue {
         describe::metadata(&self.0)
+    }
+
+    #[wasm_bindgen(js_name = geoKey)]
+    pub fn geo_key(&self) -> JsValue {
+        self.0.footer.value_of(b"geo").map(text).into()
+    }
+
+    /// The box and then the types.
+    #[wasm_bindgen(js_name = geospatialStatistics)]
+    pub fn geospatial_statistics(&self, column: usize) -> Vec<f64> {
+        let statistics = GeospatialStatistics::of_column(&self.0.footer, column);
+        let GeospatialStatistics { bbox: [west, south, east, north], types } =
+            statistics.unwrap_or(GeospatialStatistics::NONE);
+        [west, south, east, north, types.into()].into()
     }
 
     #[wasm_bindgen(js_name = columnChunks)]

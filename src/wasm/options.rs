@@ -6,8 +6,9 @@ use crate::filter::Matcher;
 use crate::format::TimeUnit;
 use crate::limits::Limits;
 use crate::order::SortKey;
-use crate::plan::{DecimalAs, Dictionaries, Projection, Slice};
+use crate::plan::{DecimalAs, Dictionaries, GeometryColumn, Projection, Slice};
 use crate::scan::ScanOptions;
+use crate::schema::GeometryOutput;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -33,7 +34,23 @@ extern "C" {
         matches: &mut [u8],
     ) -> bool;
 
+    type JsGeometry;
+    #[wasm_bindgen(method, getter)]
+    fn id(this: &JsGeometry) -> usize;
+    #[wasm_bindgen(method, getter)]
+    fn output(this: &JsGeometry) -> i32;
+    #[wasm_bindgen(method, getter)]
+    fn extension(this: &JsGeometry) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
+    fn metadata(this: &JsGeometry) -> String;
+
+    type JsGeometries;
+    #[wasm_bindgen(method, indexing_getter)]
+    fn get(this: &JsGeometries, index: usize) -> Option<JsGeometry>;
+
     pub type JsScanOptions;
+    #[wasm_bindgen(method, getter)]
+    fn geometries(this: &JsScanOptions) -> Option<JsGeometries>;
     #[wasm_bindgen(method, getter)]
     fn columns(this: &JsScanOptions) -> Option<Vec<usize>>;
     #[wasm_bindgen(method, getter)]
@@ -117,6 +134,7 @@ impl From<&JsScanOptions> for ScanOptions {
             },
             binary_as_string: options.binary_as_string(),
             replace_invalid_utf8: options.replace_invalid_utf8(),
+            geometries: options.geometries().map(to_geometries).unwrap_or_default(),
             row_number: options.row_number(),
         };
         Self {
@@ -142,6 +160,21 @@ impl From<&JsScanOptions> for ScanOptions {
 /// From `encodeOrder` in `src/js/file/scan/order.ts`.
 fn to_sort_key(code: usize) -> SortKey {
     SortKey { field: code >> 2, is_descending: code & 2 != 0, has_nulls_first: code & 1 != 0 }
+}
+
+/// From `WasmGeometry` in `src/js/engine/bindings.ts`.
+fn to_geometries(list: JsGeometries) -> Vec<GeometryColumn> {
+    let mut columns = Vec::new();
+    while let Some(column) = list.get(columns.len()) {
+        let output = match column.output() {
+            -2 => GeometryOutput::Stored,
+            -1 => GeometryOutput::Numbers,
+            index => GeometryOutput::GeoArrow(index as u8),
+        };
+        let extension = column.extension().map(|name| [name, column.metadata()]);
+        columns.push(GeometryColumn { id: column.id(), output, extension });
+    }
+    columns
 }
 
 fn to_matcher(matcher: JsMatcher) -> Matcher {

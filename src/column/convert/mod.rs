@@ -8,11 +8,12 @@ use super::text;
 use crate::buffer::{Bitmap, Layout, Values};
 use crate::error::Result;
 use crate::format::{PhysicalType, TimeUnit};
-use crate::schema::{DataType, Leaf};
+use crate::geometry::{self, GeoArrowArrays};
+use crate::schema::{DataType, GeometryOutput, Leaf};
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use decimal::{Decimals, Target};
 
-#[derive(Clone, Copy)]
 enum Conversion {
     None,
     /// To the null type, which has no buffers.
@@ -28,6 +29,9 @@ enum Conversion {
     /// From fixed-length bytes to strings.
     AddOffsets,
     ReplaceInvalidUtf8,
+    /// From WKB.
+    GeometryNumbers,
+    GeoArrow(Box<GeoArrowArrays>),
 }
 
 pub struct Converter {
@@ -71,6 +75,24 @@ impl Converter {
         }
     }
 
+    pub(super) fn for_geometry(mut self, output: Option<GeometryOutput>) -> Self {
+        match output {
+            Some(GeometryOutput::Numbers) => self.conversion = Conversion::GeometryNumbers,
+            Some(GeometryOutput::GeoArrow(index)) if geometry::IS_BUILT => {
+                self.conversion = Conversion::GeoArrow(GeoArrowArrays::new(index))
+            }
+            _ => {}
+        }
+        self
+    }
+
+    pub(super) fn geoarrow(&self) -> Option<&GeoArrowArrays> {
+        match &self.conversion {
+            Conversion::GeoArrow(arrays) if geometry::IS_BUILT => Some(arrays),
+            _ => None,
+        }
+    }
+
     pub(super) fn convert(&mut self, values: &Values) -> Result<()> {
         let out = &mut self.converted;
         out.clear();
@@ -81,7 +103,9 @@ impl Converter {
             _ => false,
         };
         match self.conversion {
-            Conversion::None | Conversion::Discard => Ok(()),
+            Conversion::GeoArrow(ref mut arrays) if geometry::IS_BUILT => arrays.convert(values),
+            Conversion::GeometryNumbers => geometry::to_numbers(values, out),
+            Conversion::None | Conversion::Discard | Conversion::GeoArrow(_) => Ok(()),
             Conversion::ReplaceInvalidUtf8 if self.is_unchanged => Ok(()),
             Conversion::ReplaceInvalidUtf8 => text::replace_invalid(values, out),
             Conversion::PackBooleans => self.packed.push_flags(values.data()),
@@ -99,6 +123,7 @@ impl Converter {
     pub(super) fn spread(&mut self, values: &mut Values, validity: &Bitmap) -> Result<()> {
         match self.conversion {
             Conversion::Discard => Ok(()),
+            Conversion::GeoArrow(ref mut arrays) if geometry::IS_BUILT => arrays.spread(validity),
             _ if self.is_unchanged => values.spread(validity),
             Conversion::PackBooleans => {
                 self.packed.spread(validity).map(|spread| self.packed = spread)

@@ -41,7 +41,8 @@ impl<'a> ChunkStatistics<'a> {
 
     /// Of the whole chunk.
     pub fn bounds(&self) -> Bounds<'a> {
-        self.consistent_bounds().unwrap_or_else(|| self.schema_bounds())
+        let bounds = self.consistent_bounds().unwrap_or_else(|| self.schema_bounds());
+        Bounds { geospatial: self.chunk.geospatial, ..bounds }
     }
 
     /// Where the column index lies, if anything in it could be believed.

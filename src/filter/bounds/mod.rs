@@ -15,6 +15,7 @@ pub use chunk::ChunkStatistics;
 pub use pages::IndexFault;
 
 use super::Scalar;
+use crate::thrift::Reader;
 
 /// What is known of the slots of a column chunk or a page. Under a list, a null or empty list
 /// takes one slot, which counts as a null.
@@ -29,6 +30,8 @@ pub struct Bounds<'a> {
     pub may_have_value: bool,
     /// For display. A predicate needs only the flags.
     pub null_count: Option<u64>,
+    /// At a chunk's `GeospatialStatistics`.
+    pub geospatial: Option<Reader<'a>>,
 }
 
 impl Bounds<'_> {
@@ -39,5 +42,6 @@ impl Bounds<'_> {
         may_have_nan: true,
         may_have_value: true,
         null_count: None,
+        geospatial: None,
     };
 }

@@ -92,6 +92,11 @@ export interface ReadOptions {
   binaryAsString?: boolean | undefined
   /** `'replace'` gives U+FFFD for the bytes of a string that are not UTF-8. Default: `'error'`. */
   invalidUtf8?: 'error' | 'replace' | undefined
+  /**
+   * The type of WKB columns. `'geoarrow'` is the narrowest native GeoArrow type that holds the
+   * geometry types that the file declares. Default: `'wkb'`.
+   */
+  geometry?: 'wkb' | 'geoarrow' | `${GeoArrowType}${'' | ' z' | ' m' | ' zm'}` | undefined
   /** Checks the pages that carry a CRC. Default: `true`. */
   verifyChecksums?: boolean | undefined
   /** `false` ignores statistics and Bloom filters. Default: `true`. */
@@ -174,6 +179,8 @@ export interface Condition {
   /** Text is a pattern too, with its flags in `$options`. */
   $regex?: RegExp | string
   $options?: string
+  /** The geometry's bounding box meets `[west, south, east, north]`. */
+  $bbox?: readonly number[]
   /** Some element of the list, or entry of the map, meets this. */
   $any?: Literal | null | Condition | InnerFilter
   $not?: Condition
@@ -190,6 +197,25 @@ export interface Field {
   physicalType?: string
   logicalType?: string
   metadata: Map<string, string>
+  /** Set if it is a geometry column. */
+  geometry?: GeometryInfo
+}
+
+type GeoArrowType = `${'' | 'multi'}${'point' | 'linestring' | 'polygon'}`
+
+/** What a file declares about a geometry column. */
+export interface GeometryInfo {
+  encoding: 'wkb' | GeoArrowType
+  /** Such as `'Polygon'` and `'Point Z'`. Empty if they are unknown. */
+  types: string[]
+  /** PROJJSON, or a name such as `'OGC:CRS84'`. `null` if it is unknown. */
+  crs: Record<string, unknown> | string | null
+  /** `'planar'`, `'spherical'`, or an algorithm on the ellipsoid such as `'karney'`. */
+  edges: string
+  /** Around all of the column. If west is above east, it crosses the antimeridian. */
+  bbox?: [west: number, south: number, east: number, north: number]
+  /** Set on GeoParquet's primary column. */
+  primary?: true
 }
 
 /** A field as a file gives it. */

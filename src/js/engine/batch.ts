@@ -18,6 +18,9 @@ export interface Layout {
  */
 export const DESCRIBE = '@@marquetry/describe'
 
+/** The private value of the `geometry` option with which rows get WKB parsed into numbers. */
+export const AS_NUMBERS = '@@marquetry/numbers'
+
 /** A read of no rows gives one batch, with the schema message alone. */
 export interface DescribedBatch extends Array<Bytes> {
   fields: WasmOutputField[]

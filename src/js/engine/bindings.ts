@@ -27,6 +27,9 @@ export interface WasmFooter {
   rowGroupCount(): number
   schema(): WasmField[]
   metadata(): Metadata
+  geoKey(): string | undefined
+  /** Of all of a leaf's chunks: xmin, ymin, xmax and ymax, or NaN, and a bit for each type's index. */
+  geospatialStatistics(leaf: number): Float64Array
   columnChunks(rowGroup: number): WasmColumnChunk[]
   scan(options: WasmScanOptions & { codecs: CodecModules | undefined }): WasmScan
   free(): void
@@ -45,12 +48,26 @@ export interface WasmOutputField extends WasmField {
   isOrdered: boolean
   /** Whether `columns` chose only some of the fields inside it. */
   isPartial: boolean
+  /** Set if it is GeoArrow's native arrays, or WKB that was parsed into numbers. */
+  isGeometry?: true
   children: WasmOutputField[]
 }
 
 /** Its bounds are encoded scalars: see file/filter/scalar.ts. */
 export interface WasmColumnChunk extends ColumnChunk {
   statistics?: { min?: Uint8Array; max?: Uint8Array; nullCount?: number }
+}
+
+export const GEOMETRY_OUTPUT = { stored: -2, numbers: -1 }
+
+/** What becomes of a geometry column. */
+export interface WasmGeometry {
+  id: number
+  /** One of `GEOMETRY_OUTPUT`, or the index of the GeoArrow type to convert it to. */
+  output: number
+  /** The extension type to give it. */
+  extension?: string
+  metadata?: string
 }
 
 /** Fields are named by id. */
@@ -63,6 +80,8 @@ export interface WasmReadOptions {
   filter?: Uint8Array
   /** The filter's regular expressions, by their numbers. */
   patterns?: RegExp[]
+  /** By rising id. */
+  geometries?: WasmGeometry[]
   take?: Float64Array
   /** See scan/order.ts. */
   orderBy?: number[]

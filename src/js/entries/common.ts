@@ -6,6 +6,7 @@ export type {
   DataType,
   Field,
   Filter,
+  GeometryInfo,
   Limits,
   Literal,
   Metadata,

@@ -1,6 +1,7 @@
 import { expect, type Rule, type Rules, rejectValue } from '../base/check.js'
 import { classOf } from '../base/describe.js'
 import type { CountOptions, OpenOptions, ReadOptions } from '../base/types.js'
+import { AS_NUMBERS } from '../engine/batch.js'
 
 const flag = expect('true or false', (value) => typeof value === 'boolean')
 const callback = expect('a function', (value) => typeof value === 'function')
@@ -66,6 +67,13 @@ export const READ_RULES: Rules<ReadOptions> = {
   int96: oneOf('ms', 'us', 'ns'),
   binaryAsString: flag,
   invalidUtf8: oneOf('error', 'replace'),
+  geometry: expect(
+    '"wkb", "geoarrow", or a GeoArrow type such as "point" or "multipolygon z"',
+    (value) =>
+      value === AS_NUMBERS ||
+      (typeof value === 'string' &&
+        /^(wkb|geoarrow|(multi)?(point|linestring|polygon)( zm?| m)?)$/.test(value)),
+  ),
   verifyChecksums: flag,
 }
 

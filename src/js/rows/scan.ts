@@ -1,7 +1,7 @@
 import { ParquetError } from '../base/error.js'
 import { resolveLimits } from '../base/limits.js'
 import type { ParquetFile, ReadOptions } from '../base/types.js'
-import { DESCRIBE, type DescribedBatch } from '../engine/batch.js'
+import { AS_NUMBERS, DESCRIBE, type DescribedBatch } from '../engine/batch.js'
 import { Budget } from '../values/decode/budget.js'
 import type { Context, Decoder, Forms, Reader } from '../values/decode/decoder.js'
 import { bindAll, fieldDecoder } from '../values/decode/nested.js'
@@ -96,6 +96,7 @@ function batchOptions(file: ParquetFile, options: RowOptions): ReadOptions & { [
     decimal: options.decimal === 'float64' ? 'float64' : 'string',
     // The decoders apply it, because it must spare the bytes of Variant and GeoParquet.
     binaryAsString: false,
+    geometry: (options.geometry ?? 'wkb') === 'wkb' ? (AS_NUMBERS as never) : options.geometry,
     [DESCRIBE]: true,
   }
 }

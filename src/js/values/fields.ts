@@ -3,7 +3,7 @@ import type { WasmOutputField } from '../engine/bindings.js'
 import { INFINITE } from './units.js'
 
 /** The extension types whose values are decoded. */
-type Extension = 'interval' | 'json' | 'uuid' | 'variant' | 'wkb'
+type Extension = 'geometry' | 'interval' | 'json' | 'uuid' | 'variant'
 
 /** A field of a scan's output, ready for its values to be decoded. */
 export interface OutputField extends WasmOutputField {
@@ -21,21 +21,17 @@ const EXTENSIONS = new Map<string | undefined, Extension>([
   ['UUID', 'uuid'],
   ['arrow.uuid', 'uuid'],
   ['arrow.parquet.variant', 'variant'],
-  ['GEOMETRY', 'wkb'],
-  ['GEOGRAPHY', 'wkb'],
 ])
 
 export function resolveFields(fields: WasmOutputField[], metadata: Metadata): OutputField[] {
-  const geometries = listGeoParquetColumns(metadata.keyValue.get('geo'))
   // From any other writer, the highest count is a time like any other: pandas' `Timestamp.max`.
   const isDuckDb = metadata.createdBy?.startsWith('DuckDB')
   const resolve = (field: WasmOutputField, parent?: string): OutputField => {
     const path = parent === undefined ? field.name : `${parent}.${field.name}`
-    const isGeometry = parent === undefined && geometries.has(path) && suits(field, 'wkb')
     const children = field.children.map((child) => resolve(child, path))
     const hasInfinities = isDuckDb && Object.hasOwn(INFINITE, field.dataType.kind)
     const dataType = hasInfinities ? { ...field.dataType, hasInfinities } : field.dataType
-    const extension = isGeometry ? 'wkb' : findExtension(field)
+    const extension = field.isGeometry ? 'geometry' : findExtension(field)
     return { ...field, dataType, path, extension, children }
   }
   return fields.map((field) => resolve(field))
@@ -51,15 +47,5 @@ function suits({ dataType: type, isPartial }: WasmOutputField, extension: Extens
   if (extension === 'uuid' || extension === 'interval')
     return type.kind === 'fixedSizeBinary' && type.byteWidth === (extension === 'uuid' ? 16 : 12)
   // Part of a Variant cannot be decoded, so it stays the struct that it is stored as.
-  return type.kind === { json: 'utf8', wkb: 'binary', variant: 'struct' }[extension] && !isPartial
-}
-
-/** https://geoparquet.org/releases/v1.1.0/. Any other `geo` leaves the columns as bytes. */
-function listGeoParquetColumns(geo?: string | null): Set<string> {
-  try {
-    const columns: Record<string, { encoding?: unknown } | null> = JSON.parse(geo ?? '').columns
-    return new Set(Object.keys(columns).filter((name) => columns[name]?.encoding === 'WKB'))
-  } catch {
-    return new Set()
-  }
+  return type.kind === (extension === 'json' ? 'utf8' : 'struct') && !isPartial
 }

@@ -10,7 +10,7 @@ import { asText } from './format-time.js'
 export const TEXT_FORMS: Forms = { time: asText, json: 'text', map: 'entries', interval: 'text' }
 
 export function isNested({ dataType, extension, children }: OutputField): boolean {
-  return extension === 'wkb' || dataType.kind === 'struct' || children.length > 0
+  return extension === 'geometry' || dataType.kind === 'struct' || children.length > 0
 }
 
 /** For values that are not null. */

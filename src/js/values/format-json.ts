@@ -29,7 +29,7 @@ function quoteString(text: string): string {
 }
 
 export function jsonWriter(field: OutputField): Writer {
-  if (field.extension === 'variant') return toJson
+  if (field.extension === 'variant' || field.extension === 'geometry') return toJson
   const type = field.dataType
   const [first] = field.children as [OutputField]
   switch (type.kind) {

@@ -11,7 +11,7 @@ const BY_EXTENSION = {
   json: 'unknown',
   variant: 'unknown',
   uuid: 'string',
-  wkb: '{ type: string; coordinates?: unknown[]; geometries?: unknown[] }',
+  geometry: '{ type: string; coordinates?: unknown[]; geometries?: unknown[] }',
 }
 
 export async function describeRowType(file: ParquetFile): Promise<string> {

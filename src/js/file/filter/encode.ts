@@ -4,6 +4,7 @@
 //   AND, OR:    its tag, the count of operands, the operands
 //   any:        its tag, the list's id, whether it is negated, the expression for an element
 //   test:       its tag, the field's id, whether a null matches, the predicate
+//   box:        its tag, the field's id, whether it is negated, the doubles of bbox.ts
 //   predicate:  its tag, whether it is negated, and then
 //                 for intervals or a list, the count of scalars and the scalars
 //                 for contains, the bytes as a scalar
@@ -14,7 +15,7 @@ import type { WasmReadOptions } from '../../engine/bindings.js'
 import type { Normalized, Predicate } from './expression.js'
 import { encodedLength, encodeScalar, type Scalar } from './scalar.js'
 
-const TAGS = { and: 0, or: 1, test: 2, any: 3 }
+const TAGS = { and: 0, or: 1, test: 2, any: 3, box: 4 }
 const PREDICATE_TAGS = { intervals: 0, list: 1, contains: 2, pattern: 3 }
 /** Converting this many literals of a list takes a few milliseconds. */
 const PIECE_LENGTH = 4096
@@ -33,8 +34,14 @@ export function* encodeFilter(
 function* encodeExpression(expression: Normalized, writer: Writer): Work<void> {
   const tag = TAGS[expression.kind]
   if (expression.kind === 'test') {
-    writer.numbers(tag, expression.column.id, expression.matchesNull)
-    yield* encodePredicate(expression.predicate, writer)
+    const { column, predicate, matchesNull } = expression
+    if (predicate.kind === 'box') {
+      writer.numbers(TAGS.box, column.id, predicate.isNegated)
+      writer.numbers(...new Uint32Array(new Float64Array(predicate.numbers).buffer))
+    } else {
+      writer.numbers(tag, column.id, matchesNull)
+      yield* encodePredicate(predicate, writer)
+    }
   } else if (expression.kind === 'any') {
     writer.numbers(tag, expression.column.id, expression.isNegated)
     yield* encodeExpression(expression.element, writer)
@@ -44,7 +51,10 @@ function* encodeExpression(expression: Normalized, writer: Writer): Work<void> {
   }
 }
 
-function* encodePredicate(predicate: Predicate, writer: Writer): Work<void> {
+function* encodePredicate(
+  predicate: Exclude<Predicate, { kind: 'box' }>,
+  writer: Writer,
+): Work<void> {
   writer.numbers(PREDICATE_TAGS[predicate.kind], predicate.isNegated)
   switch (predicate.kind) {
     case 'intervals':

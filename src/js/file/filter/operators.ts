@@ -5,6 +5,7 @@ import { classOf } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
 import { formatType } from '../../values/types.js'
 import { type Column, isList } from '../footer/columns.js'
+import { meetsBox } from './bbox.js'
 import type { Expression, Predicate, Test } from './expression.js'
 import { combineAll, intervals } from './intervals.js'
 import { findSecondValue, fromBytes, literalConverter } from './literal.js'
@@ -33,6 +34,7 @@ export const VALUE_OPERATORS: Record<string, ValueOperator> = {
   $startsWith: startsWith,
   $contains: contains,
   $regex: matches,
+  $bbox: meetsBox,
   $options(flags, _column, name, { $regex }) {
     if ($regex === undefined) rejectValue(name, 'left out, or stand beside $regex', flags)
     return { kind: 'and', operands: [] }

@@ -5,6 +5,23 @@ import type { DataType, SchemaField } from '../../base/types.js'
 import type { WasmField } from '../../engine/bindings.js'
 import { formatType } from '../../values/types.js'
 
+/** The reader's own facts about a geometry column. */
+export interface Geometry {
+  /** The index of its native encoding's type, or -1 for WKB. */
+  native: number
+  /** The declared ones, by index. */
+  types: number[]
+  edges: string
+  /** From the key `geo`. */
+  bbox: number[] | undefined
+  /** The ids of the fields with each row's xmin, ymin, xmax and ymax. */
+  covering: number[] | undefined
+  /** Of its GeoArrow extension type. */
+  metadata: string
+  /** Whether only a stored Arrow schema says that it is geometry. */
+  isArrowOnly: boolean
+}
+
 /** A field of the file. Unlike a `SchemaField`, it never reaches the user. */
 export interface Column {
   id: number
@@ -15,6 +32,7 @@ export interface Column {
   physicalType: string | undefined
   logicalType: string | undefined
   children: Column[]
+  geometry?: Geometry
 }
 
 /** A map is a list of entries. */

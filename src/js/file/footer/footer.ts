@@ -5,8 +5,16 @@ import type { WasmFooter, WasmLimits, WasmScan, WasmScanOptions } from '../../en
 import type { Engine } from '../../engine/engine.js'
 import type { Runtime, RuntimeRef } from '../../engine/runtime.js'
 import { decodeBound } from '../filter/scalar.js'
-import { ColumnTree, toPublicField } from './columns.js'
+import { type Column, ColumnTree, toPublicField } from './columns.js'
+import { findGeometries } from './geometry.js'
 import type { StoredFooter } from './locate.js'
+
+/** `fields` are the user's to change, and the rest is ours. */
+interface Schema {
+  fields: SchemaField[]
+  columns: ColumnTree
+  geometries: Column[]
+}
 
 /** A footer parsed in wasm. It keeps the bytes, to parse them again if its instance traps or is dropped. */
 export class Footer {
@@ -18,7 +26,8 @@ export class Footer {
   #detached = false
   #rowGroups: Metadata['rowGroups'] | undefined
   #rowGroupCount: number | undefined
-  #schema: { fields: SchemaField[]; columns: ColumnTree } | undefined
+  #hasGeoKey: boolean | undefined
+  #schema: Schema | undefined
 
   constructor(
     engine: Pick<Engine, 'runtime'>,
@@ -47,13 +56,19 @@ export class Footer {
     }
   }
 
-  /** `fields` are the user's to change, and `columns` are ours. */
-  schema(): { fields: SchemaField[]; columns: ColumnTree } {
+  schema(): Schema {
     this.#schema ??= this.#use((footer) => {
       const fields = footer.schema()
-      return { fields: fields.map(toPublicField), columns: new ColumnTree(fields) }
+      const columns = new ColumnTree(fields)
+      const geometries = findGeometries(fields, columns, footer)
+      return { fields: fields.map(toPublicField), columns, geometries }
     })
     return this.#schema
+  }
+
+  hasGeoKey(): boolean {
+    this.#hasGeoKey ??= this.#use((footer) => !!footer.geoKey())
+    return this.#hasGeoKey
   }
 
   metadata(): Metadata {

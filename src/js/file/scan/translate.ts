@@ -5,6 +5,7 @@ import { encodeFilter } from '../filter/encode.js'
 import { normalize } from '../filter/expression.js'
 import { parseFilter } from '../filter/parse.js'
 import type { Footer } from '../footer/footer.js'
+import { translateGeometry } from './geometry.js'
 import { checkTake, encodeOrder } from './order.js'
 
 const DEFAULT_BATCH_SIZE = 65_536
@@ -34,6 +35,8 @@ export function* translateOptions(footer: Footer, options: ReadOptions): Work<Wa
   if (columns) translated.columns = findIds(columns, 'columns')
   if (dictionary === true) translated.allDictionaries = true
   else if (dictionary !== undefined) translated.dictionary = findIds(dictionary || [], 'dictionary')
+  if (options.geometry || footer.hasGeoKey())
+    translated.geometries = translateGeometry(footer, options.geometry ?? 'wkb', translated.columns)
   if (rowGroups) {
     for (const [at, index] of rowGroups.entries()) footer.checkRowGroup(index, `rowGroups[${at}]`)
     translated.rowGroups = [...new Set(rowGroups)].sort((a, b) => a - b)

@@ -9,7 +9,6 @@ import { parseJson } from './json.js'
 import { numberDecoder } from './numbers.js'
 import { readStrings } from './strings.js'
 import { chooseTimeForm, readTimes } from './times.js'
-import { parseWkb } from './wkb.js'
 
 export function leafDecoder(field: OutputField, context: Context): Decoder {
   return withDictionary(valueDecoder(field, context))
@@ -80,13 +79,11 @@ export function isBinaryAsString(field: OutputField, context: Context): boolean 
 }
 
 function binaryDecoder(field: OutputField, context: Context): Decoder {
-  const isWkb = field.extension === 'wkb'
   if (isBinaryAsString(field, context)) {
     return (vector) => withColumnInErrors(field, readStrings(vector, context))
   }
   return (vector) => {
     const readBytes = viewBytes(vector)
-    if (isWkb) return withColumnInErrors(field, (index) => parseWkb(readBytes(index), context))
     return (index) => {
       const bytes = readBytes(index)
       context.budget.spend(COST.bytes + bytes.length)

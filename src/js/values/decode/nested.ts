@@ -5,6 +5,7 @@ import type { Row } from '../shapes.js'
 import { isSet, type Vector } from '../vectors.js'
 import { COST, costOfSlot } from './budget.js'
 import type { Context, Decoder, Reader } from './decoder.js'
+import { geometryDecoder } from './geojson.js'
 import { toJsonSafe } from './json-safe.js'
 import { isBinaryAsString, leafDecoder } from './leaves.js'
 import { narrowInteger } from './numbers.js'
@@ -39,6 +40,7 @@ export function bindAll(decoders: Decoder[], vectors: Vector[]): Reader[] {
 
 function validSlotDecoder(field: OutputField, context: Context): Decoder {
   if (field.extension === 'variant') return converted(variantDecoder, field, context)
+  if (field.extension === 'geometry') return converted(geometryDecoder, field, context)
   switch (field.dataType.kind) {
     case 'struct':
       return structDecoder(field, context)

@@ -1,0 +1,66 @@
+/// With the codes of WKB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GeometryKind {
+    Point = 1,
+    LineString,
+    Polygon,
+    MultiPoint,
+    MultiLineString,
+    MultiPolygon,
+    GeometryCollection,
+}
+
+use GeometryKind::*;
+
+impl GeometryKind {
+    pub const ALL: [Self; 7] =
+        [Point, LineString, Polygon, MultiPoint, MultiLineString, MultiPolygon, GeometryCollection];
+
+    /// The kind of its parts, or itself if it is not a multi kind.
+    #[inline]
+    pub fn single(self) -> Self {
+        match self {
+            MultiPoint => Point,
+            MultiLineString => LineString,
+            MultiPolygon => Polygon,
+            _ => self,
+        }
+    }
+
+    /// GeoArrow's names for the elements of its lists, from the outermost.
+    pub fn list_elements(self) -> &'static [&'static str] {
+        match self {
+            Point | GeometryCollection => &[],
+            LineString => &["vertices"],
+            Polygon => &["rings", "vertices"],
+            MultiPoint => &["points"],
+            MultiLineString => &["linestrings", "vertices"],
+            MultiPolygon => &["polygons", "rings", "vertices"],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GeometryType {
+    pub kind: GeometryKind,
+    pub has_z: bool,
+    pub has_m: bool,
+}
+
+impl GeometryType {
+    /// From the position of its bit in `GeospatialStatistics::types`.
+    pub fn from_index(index: u8) -> Self {
+        let (kind, dimensions) = (GeometryKind::ALL[usize::from(index % 7)], index / 7);
+        Self { kind, has_z: dimensions & 1 != 0, has_m: dimensions & 2 != 0 }
+    }
+
+    pub fn index(self) -> u8 {
+        self.kind as u8 - 1 + 7 * (u8::from(self.has_z) + 2 * u8::from(self.has_m))
+    }
+
+    /// The numbers in a coordinate.
+    #[inline]
+    pub fn width(self) -> usize {
+        2 + usize::from(self.has_z) + usize::from(self.has_m)
+    }
+}
