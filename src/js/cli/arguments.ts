@@ -4,14 +4,17 @@ import { describeCause, quote } from '../base/describe.js'
 import { hintNearest } from '../base/hint.js'
 import type { OpenOptions } from '../base/types.js'
 import { UsageError } from './failure.js'
+import { parseBox } from './geometry.js'
 
-export type Format = 'arrow' | 'csv' | 'jsonl' | 'table' | 'vertical'
+export type Format = 'arrow' | 'csv' | 'geojson' | 'jsonl' | 'table' | 'vertical'
 
 /** The options that choose rows and columns, as far as they can be read without the file. */
 export interface Selection {
   columns: string[] | undefined
   filter: string | undefined
   where: string[]
+  bbox: number[] | undefined
+  geometry: string | undefined
   orderBy: string[] | undefined
   rowNumber: string | undefined
   offset: number | undefined
@@ -37,6 +40,8 @@ const OPTIONS = {
   columns: { type: 'string', short: 'c', multiple: true },
   filter: { type: 'string', multiple: true },
   where: { type: 'string', short: 'w', multiple: true },
+  bbox: { type: 'string' },
+  geometry: { type: 'string' },
   'order-by': { type: 'string', multiple: true },
   'row-number': { type: 'string' },
   offset: { type: 'string' },
@@ -54,9 +59,9 @@ const OPTIONS = {
 } as const
 
 const OPENING = ['timeout', 'no-check-version']
-const FILTERING = ['filter', 'where']
+const FILTERING = ['filter', 'where', 'bbox']
 const SELECTING = [...FILTERING, 'columns', 'order-by', 'row-number', 'limit']
-const WRITING = [...SELECTING, 'replace-invalid-utf8', 'format', 'no-formula-guard']
+const WRITING = [...SELECTING, 'replace-invalid-utf8', 'geometry', 'format', 'no-formula-guard']
 const COMMANDS = {
   schema: { operands: ['FILE'], options: ['json', 'ts'] },
   meta: { operands: ['FILE'], options: ['json'] },
@@ -72,6 +77,7 @@ const COMMANDS = {
 const FORMAT_BY_EXTENSION = new Map<string, Format>([
   ['.arrows', 'arrow'],
   ['.csv', 'csv'],
+  ['.geojson', 'geojson'],
   ['.jsonl', 'jsonl'],
   ['.ndjson', 'jsonl'],
 ])
@@ -101,6 +107,8 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
       columns: values.columns,
       filter: values.filter?.[0],
       where: values.where ?? [],
+      bbox: values.bbox === undefined ? undefined : parseBox(values.bbox),
+      geometry: values.geometry,
       orderBy: values['order-by'],
       rowNumber: values['row-number'],
       offset: parseCount('--offset', values.offset),
@@ -114,7 +122,10 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
   }
 }
 
-function tokenize(args: string[]) {
+function tokenize(given: string[]) {
+  // Node would take a box that starts with a minus sign for another option.
+  const isBox = (at: number): boolean => given[at - 1] === '--bbox' && /^-[\d.I]/.test(given[at] ?? '')
+  const args = given.flatMap((arg, at) => (isBox(at + 1) ? [] : isBox(at) ? `--bbox=${arg}` : arg))
   const config = { args, options: OPTIONS, allowPositionals: true } as const
   // Node's own message for an unknown option explains `--`, which is rarely what was meant.
   for (const token of parseArgs({ ...config, strict: false, tokens: true }).tokens) {
@@ -157,7 +168,8 @@ function parseCount(option: string, text: string | undefined, least = 0): number
 
 function chooseFormat(command: string, given: string | undefined, output: string): Format {
   if (given !== undefined) {
-    const known: Format[] = command === 'convert' ? ['arrow', 'csv', 'jsonl'] : ['csv', 'jsonl']
+    const known: Format[] = ['csv', 'jsonl', 'geojson']
+    if (command === 'convert') known.unshift('arrow')
     const format = known.find((name) => name === given)
     if (format) return format
     throw new UsageError(`${command} writes ${known.join(' or ')}, not ${quote(given)}.`)
@@ -166,6 +178,6 @@ function chooseFormat(command: string, given: string | undefined, output: string
   const format = FORMAT_BY_EXTENSION.get(extname(output).toLowerCase())
   if (format) return format
   throw new UsageError(
-    `Cannot tell a format from ${quote(output)}. End the name with .arrows (an Arrow IPC stream), .csv or .jsonl, or give --format.`,
+    `Cannot tell a format from ${quote(output)}. End the name with .arrows (an Arrow IPC stream), .csv, .jsonl or .geojson, or give --format.`,
   )
 }

@@ -48,7 +48,7 @@ function findSubject(
 ): SchemaField | undefined {
   if (!field) return findAmong(schema, key)[0]
   if (key === '$any') return field.children[0]
-  if (key === '$regex' || key === '$options') return undefined
+  if (key === '$regex' || key === '$options' || key === '$bbox') return undefined
   // A map's entries have these two, whatever the file calls them.
   const inEntry = field.children[['key', 'value'].indexOf(key)]
   return findAmong(field.children, key)[0] ?? inEntry ?? field

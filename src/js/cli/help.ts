@@ -8,9 +8,9 @@ Commands:
   count FILE               Print the number of rows
   head FILE                Show the first 10 rows as a table
   tail FILE                Show the last 10 rows as a table
-  cat FILE                 Print the rows as JSON Lines or CSV
-  convert FILE OUTPUT      Write the rows to a .arrows, .csv or .jsonl file,
-                           or with - to standard output
+  cat FILE                 Print the rows as JSON Lines, CSV or GeoJSON
+  convert FILE OUTPUT      Write the rows to a .arrows, .csv, .jsonl or .geojson
+                           file, or with - to standard output
   explain FILE             Show what a read would fetch and what it would skip
 
 Filters, for all but schema and meta:
@@ -19,7 +19,8 @@ Filters, for all but schema and meta:
                            is [not] null. Repeat it for AND
       --filter JSON        The same as JSON, as in '{"a": {"$gt": 5}}'
                            $eq $ne $lt $lte $gt $gte $in $nin $and $or $nor $not
-                           $startsWith $contains $regex $options $any
+                           $startsWith $contains $regex $options $any $bbox
+      --bbox W,S,E,N       Only the rows whose geometry's box meets this one
 
 Options of head, tail, cat, convert and explain:
   -c, --columns A,B.C      Only these columns, in this order
@@ -29,7 +30,9 @@ Options of head, tail, cat, convert and explain:
   -n, --limit N            Give at most N rows
 
 Options of head, tail, cat and convert:
-      --format FORMAT      jsonl or csv; for convert also arrow, an IPC stream
+      --format FORMAT      jsonl, csv or geojson; for convert also arrow, an IPC
+                           stream
+      --geometry TYPE      WKB as GeoArrow: geoarrow, or point to multipolygon
       --vertical           Show a line for each value (not for convert)
       --no-formula-guard   In CSV, put no ' before text that looks like a formula
       --replace-invalid-utf8

@@ -2,11 +2,14 @@ import type { ReadOptions, SchemaField } from '../base/types.js'
 import type { Selection } from './arguments.js'
 import { parseOrderBy, parseWhere } from './clauses.js'
 import { parseFilter } from './filter.js'
+import { requireMainGeometry } from './geometry.js'
 
 export function toReadOptions(selection: Selection, schema: SchemaField[]): ReadOptions {
   const { columns, filter, where, orderBy, rowNumber, offset, limit } = selection
   const filters = where.map((text) => parseWhere(text, schema))
   if (filter !== undefined) filters.unshift(parseFilter(filter, schema))
+  if (selection.bbox)
+    filters.push({ [requireMainGeometry(schema, '--bbox').name]: { $bbox: selection.bbox } })
   const isName = (text: string): boolean => schema.some(({ name }) => name === text)
   return {
     // A name may itself hold a comma.
@@ -16,6 +19,8 @@ export function toReadOptions(selection: Selection, schema: SchemaField[]): Read
     rowNumber,
     offset,
     limit,
+    // The library checks it.
+    geometry: selection.geometry as ReadOptions['geometry'],
     invalidUtf8: selection.replacesInvalidUtf8 ? 'replace' : 'error',
   }
 }

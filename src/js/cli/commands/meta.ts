@@ -1,5 +1,6 @@
-import type { ParquetFile } from '../../base/types.js'
+import type { GeometryInfo, ParquetFile, SchemaField } from '../../base/types.js'
 import { toJson } from '../../values/format-json.js'
+import { findCrsCode } from '../geometry.js'
 import { formatCount, formatSize } from '../terminal/amounts.js'
 import { escapeControls } from '../terminal/escape.js'
 import { formatPairs, formatTable, type Heading } from '../terminal/table.js'
@@ -29,7 +30,7 @@ export function describeFile(
   room: number | undefined,
 ): Iterable<string> {
   if (isJson) return describeAsJson(file)
-  const sections = [summarize, listColumns, listRowGroups, listKeyValues]
+  const sections = [summarize, listColumns, listGeometries, listRowGroups, listKeyValues]
   const tables = sections.map((section) => section(file, room))
   return [tables.filter(Boolean).join('\n')]
 }
@@ -37,7 +38,9 @@ export function describeFile(
 /** A row group at a time: a footer can describe millions of chunks. */
 function* describeAsJson(file: ParquetFile): Generator<string> {
   const { rowGroups, byteLength, createdBy, keyValue } = file.metadata
-  const summary = toJson({ numRows: file.numRows, byteLength, createdBy, keyValue })
+  const found = findGeometries(file.schema)
+  const geometry = found.length > 0 ? new Map(found) : undefined
+  const summary = toJson({ numRows: file.numRows, byteLength, createdBy, keyValue, geometry })
   yield `${summary.slice(0, -1)},"rowGroups":[`
   for (const [index, group] of rowGroups.entries())
     yield (index > 0 ? ',' : '') + toJson({ ...group, columnChunks: file.columnChunks(index) })
@@ -94,6 +97,23 @@ function listColumns(file: ParquetFile, room: number | undefined): string {
     section([text('column'), numeric('nulls'), text('min >='), text('max <=')], bounds, room),
   ]
   return tables.filter(Boolean).join('\n')
+}
+
+function findGeometries(fields: SchemaField[], prefix = ''): [path: string, GeometryInfo][] {
+  return fields.flatMap(({ name, geometry, children }) =>
+    geometry ? [[prefix + name, geometry]] : findGeometries(children, `${prefix}${name}.`),
+  )
+}
+
+function listGeometries({ schema }: ParquetFile, room: number | undefined): string {
+  const rows = findGeometries(schema).map(([path, geometry]) => {
+    const { encoding, types, crs, edges, bbox } = geometry
+    const crsName = typeof crs === 'string' ? crs : (findCrsCode(geometry) ?? crs?.name)
+    const long = [types.join(', '), typeof crsName === 'string' ? crsName : '', edges]
+    const cells = long.map((cell) => shorten(escapeControls(cell || 'unknown'), WIDEST_VALUE))
+    return [path, encoding, ...cells, bbox?.join(',') ?? 'unknown']
+  })
+  return section(['geometry', 'encoding', 'types', 'crs', 'edges', 'bbox'].map(text), rows, room)
 }
 
 function listRowGroups({ metadata }: ParquetFile, room: number | undefined): string {

@@ -6,6 +6,7 @@ import { TEXT_FORMS } from '../../values/format-cell.js'
 import type { Format } from '../arguments.js'
 import { csv } from '../formats/csv.js'
 import type { FormulaGuard } from '../formats/formula-guard.js'
+import { featureCollection, selectFeatures } from '../formats/geojson.js'
 import { jsonLines } from '../formats/jsonl.js'
 import type { LineFormat } from '../formats/lines.js'
 import { table } from '../formats/table.js'
@@ -31,12 +32,15 @@ export async function* formatRows(
   if (format === 'arrow') return yield* file.stream(options)
 
   const batchSize = format === 'csv' ? undefined : BATCH_ROWS
-  const batches = scanColumns(file, { ...options, batchSize }, TEXT_FORMS)
+  const features = format === 'geojson' ? selectFeatures(file.schema, options) : undefined
+  const selected = features?.columns ?? options.columns
+  const batches = scanColumns(file, { ...options, columns: selected, batchSize }, TEXT_FORMS)
   const first = (await batches.next()).value as ColumnBatch
   const columns = first.fields
   if (format === 'csv')
     return yield* csv(columns, prepend(first, batches), guard, room !== undefined)
   const groups = groupRows(prepend(first, batches))
+  if (features) return yield* writeLines(featureCollection(columns, features.geometry), [], groups)
   if (format === 'jsonl') return yield* writeLines(jsonLines(columns), [], groups)
   if (format === 'vertical') return yield* writeLines(vertical(columns), [], groups)
   const sample = await takeSample(groups)
