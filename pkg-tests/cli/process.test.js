@@ -43,7 +43,7 @@ test('wrong usage exits with 2, and a failure with 1', async (context) => {
     [2, /--limit.*missing/, 'cat', known, '--limit'],
     [2, /whole number/, 'cat', known, '--limit=-1'],
     [2, /schema does not take --limit/, 'schema', known, '-n', '1'],
-    [2, /csv or jsonl, not "arrow"/, 'cat', known, '--format', 'arrow'],
+    [2, /csv, jsonl or geojson, not "arrow"/, 'cat', known, '--format', 'arrow'],
     [2, /Cannot tell a format/, 'convert', known, join(folder, 'out.arrow')],
     [2, /--vertical or --format/, 'cat', known, '--vertical', '--format=csv'],
     [2, /tail does not take --offset/, 'tail', known, '--offset=1'],

@@ -7,7 +7,7 @@ import { writeTrips } from '../support/files.js'
 import { assertReadsAs } from '../support/oracle.js'
 import { importEntry } from '../support/package.js'
 
-const { readParquet } = await importEntry('marquetry/slim')
+const { openParquet, readParquet } = await importEntry('marquetry/slim')
 const read = (name) => readParquet(corpusFile(`${name}.parquet`))
 
 test('it reads Zstandard', async () => {
@@ -21,6 +21,25 @@ test('it checks CRCs', needsCorpus, async () => {
   }
   await assert.rejects(read('datapage_v1-corrupt-checksum'), parquetError('CHECKSUM'))
 })
+
+test(
+  'it names the full entry for $bbox and GeoArrow, and its files give GeoJSON',
+  needsCorpus,
+  async () => {
+    const path = corpusFile('geospatial/geography-points.parquet')
+    const file = await openParquet(path)
+    const refusal = parquetError('UNSUPPORTED', /from 'marquetry'/)
+    for (const options of [
+      { geometry: 'point' },
+      { filter: { geometry: { $bbox: [0, 0, 1, 1] } } },
+    ]) {
+      await assert.rejects(readParquet(path, options), refusal)
+      await assert.rejects(file.read(options), refusal)
+    }
+    const { readRows } = await importEntry('marquetry/rows')
+    assert.deepEqual(await readRows(file), await readRows(path))
+  },
+)
 
 test('it names the full entry for gzip', needsCorpus, () =>
   assert.rejects(

@@ -133,6 +133,16 @@ def compare(path, column, body, rows=None):
     }
 
 
+def compare_features(path, column, output):
+    """Has GDAL read a FeatureCollection."""
+    import pyogrio.raw
+
+    facts, _, wkb, _ = pyogrio.raw.read(output)
+    found, expected = shapely.from_wkb(wkb), read(path, column)
+    is_same = [numbers(it, False) for it in found] == [numbers(it, False) for it in expected]
+    return {"crs": facts["crs"], "isSame": is_same}
+
+
 def geojson(path, column):
     return [None if it is None else shapely.geometry.mapping(it) for it in read(path, column)]
 

@@ -124,7 +124,8 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
 
 function tokenize(given: string[]) {
   // Node would take a box that starts with a minus sign for another option.
-  const isBox = (at: number): boolean => given[at - 1] === '--bbox' && /^-[\d.I]/.test(given[at] ?? '')
+  const isBox = (at: number): boolean =>
+    given[at - 1] === '--bbox' && /^-[\d.I]/.test(given[at] ?? '')
   const args = given.flatMap((arg, at) => (isBox(at + 1) ? [] : isBox(at) ? `--bbox=${arg}` : arg))
   const config = { args, options: OPTIONS, allowPositionals: true } as const
   // Node's own message for an unknown option explains `--`, which is rarely what was meant.
@@ -172,7 +173,9 @@ function chooseFormat(command: string, given: string | undefined, output: string
     if (command === 'convert') known.unshift('arrow')
     const format = known.find((name) => name === given)
     if (format) return format
-    throw new UsageError(`${command} writes ${known.join(' or ')}, not ${quote(given)}.`)
+    throw new UsageError(
+      `${command} writes ${known.slice(0, -1).join(', ')} or ${known.at(-1)}, not ${quote(given)}.`,
+    )
   }
   if (command !== 'convert') return command === 'cat' ? 'jsonl' : 'table'
   const format = FORMAT_BY_EXTENSION.get(extname(output).toLowerCase())

@@ -8,13 +8,14 @@ import type {
   WasmSource,
 } from '../base/types.js'
 import { fullEngine } from '../engine/full.js'
+import { GEOMETRY } from '../file/geometry/support.js'
 import { openFile, readFile, readFileSync } from '../file/open.js'
 
 export * from './common.js'
 
 /** Reads a Parquet file as one Arrow IPC stream, ready for `tableFromIPC`. */
 export function readParquet(source: Source, options?: OpenOptions & ReadOptions): Promise<Bytes> {
-  return readFile(fullEngine, source, options)
+  return readFile(fullEngine, source, options, GEOMETRY)
 }
 
 /**
@@ -25,7 +26,7 @@ export function readParquetSync(
   source: Source,
   options?: ReadOptions & { limits?: Limits | undefined },
 ): Bytes {
-  return readFileSync(fullEngine, source, options)
+  return readFileSync(fullEngine, source, options, GEOMETRY)
 }
 
 /** Reads a file's footer, for its schema and metadata and for any number of reads. */

@@ -2,6 +2,7 @@ import { checkOptions, expect } from '../base/check.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions, Source } from '../base/types.js'
 import { fullEngine, modules } from '../engine/full.js'
 import { OpenFile } from '../file/file.js'
+import { GEOMETRY } from '../file/geometry/support.js'
 import { openContext, readOnce } from '../file/open.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES } from '../file/options.js'
 import type { FileContext } from '../file/scan/start.js'
@@ -47,7 +48,7 @@ async function openForWorkers(
   source: Source,
   options: OpenOptions & WorkerOptions,
 ): Promise<FileContext> {
-  const context = await openContext(fullEngine, source, options)
+  const context = await openContext(fullEngine, source, options, GEOMETRY)
   const { footer, input, limits } = context
   const file = registerFile({
     workers: options.workers ?? defaultWorkers(),

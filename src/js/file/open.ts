@@ -8,8 +8,9 @@ import { listSides } from '../engine/sides.js'
 import { RangeCache } from '../source/cache.js'
 import { openInput, openInputSync } from '../source/open.js'
 import { OpenFile } from './file.js'
-import { Footer } from './footer/footer.js'
+import { Footer, type GeometrySupport } from './footer/footer.js'
 import { fetchFooter, fetchFooterSync, type StoredFooter } from './footer/locate.js'
+import { GEOMETRY } from './geometry/support.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES, SYNC_RULES } from './options.js'
 import type { FileContext } from './scan/start.js'
 import { readWhole, readWholeSync } from './sinks/whole.js'
@@ -20,15 +21,20 @@ export async function openFile(
   given: unknown,
 ): Promise<ParquetFile> {
   const options = checkOptions<OpenOptions>(given, OPEN_RULES)
-  const context = await openContext(engine, source, options)
+  const context = await openContext(engine, source, options, GEOMETRY)
   // Progress that has counted a whole download must not fall back to 0.
   const isCounted = options.onProgress && context.input.isDownloaded
   return new OpenFile({ ...context, traffic: isCounted ? context.traffic : undefined })
 }
 
-export async function readFile(engine: Engine, source: unknown, given: unknown): Promise<Bytes> {
+export async function readFile(
+  engine: Engine,
+  source: unknown,
+  given: unknown,
+  geometry?: GeometrySupport,
+): Promise<Bytes> {
   const options = checkOptions<OpenOptions & ReadOptions>(given, OPEN_AND_READ_RULES)
-  return readOnce(await openContext(engine, source, options), options)
+  return readOnce(await openContext(engine, source, options, geometry), options)
 }
 
 export async function readOnce(context: FileContext, options: ReadOptions): Promise<Bytes> {
@@ -40,7 +46,12 @@ export async function readOnce(context: FileContext, options: ReadOptions): Prom
   }
 }
 
-export function readFileSync(engine: Engine, source: unknown, given: unknown): Bytes {
+export function readFileSync(
+  engine: Engine,
+  source: unknown,
+  given: unknown,
+  geometry?: GeometrySupport,
+): Bytes {
   const options = checkOptions<Pick<OpenOptions, 'limits'> & ReadOptions>(given, SYNC_RULES)
   const { signal } = options
   const limits = resolveLimits(options.limits)
@@ -51,6 +62,7 @@ export function readFileSync(engine: Engine, source: unknown, given: unknown): B
     engine,
     fetchFooterSync(input, limits.footerBytes, { signal, traffic }),
     limits,
+    geometry,
   )
   try {
     return readWholeSync({ input, footer, limits }, options)
@@ -63,6 +75,7 @@ export async function openContext(
   engine: Engine,
   source: unknown,
   options: OpenOptions & ReadOptions,
+  geometry: GeometrySupport | undefined,
 ): Promise<FileContext> {
   const { signal } = options
   const limits = resolveLimits(options.limits)
@@ -81,7 +94,7 @@ export async function openContext(
     // A loop of opens that fail must yield too.
     if (isTurnOver()) await nextTurn(signal)
   }
-  const footer = new Footer(engine, stored, limits)
+  const footer = new Footer(engine, stored, limits, geometry)
   // Parses it now, so that the time counts towards this turn.
   footer.numRows()
   const cache = input.isSlow ? new RangeCache(input) : undefined

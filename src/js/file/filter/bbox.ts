@@ -1,8 +1,7 @@
 import { rejectValue } from '../../base/check.js'
 import { ParquetError } from '../../base/error.js'
 import { formatType } from '../../values/types.js'
-import type { Column } from '../footer/columns.js'
-import { countListsOfCoordinates } from '../footer/geometry.js'
+import { type Column, countListsOfCoordinates } from '../footer/columns.js'
 import type { Test } from './expression.js'
 
 const NONE = [Number.NaN, 0, 0, 0]

@@ -40,6 +40,14 @@ export function isList({ physicalType, dataType }: Column): boolean {
   return physicalType === undefined && dataType.kind !== 'struct'
 }
 
+/** `undefined` unless the column is a struct of coordinates, or lists of those. */
+export function countListsOfCoordinates(column: Column, lists = 0): number | undefined {
+  const { dataType, children } = column
+  if (dataType.kind === 'list') return countListsOfCoordinates(children[0] as Column, lists + 1)
+  const axes = children.map(({ name, physicalType }) => physicalType === 'DOUBLE' && name)
+  return children[1] && /^x,y(,z)?(,m)?$/.test(axes.join()) ? lists : undefined
+}
+
 export function toPublicField({ id, name, dataType, ...rest }: WasmField): SchemaField {
   const type = dataType.dictionary ? `dictionary<${formatType(dataType)}>` : formatType(dataType)
   return {

@@ -1,12 +1,18 @@
 import { rejectValue } from '../../base/check.js'
 import { ParquetError } from '../../base/error.js'
 import type { ColumnChunk, Metadata, SchemaField } from '../../base/types.js'
-import type { WasmFooter, WasmLimits, WasmScan, WasmScanOptions } from '../../engine/bindings.js'
+import type {
+  WasmField,
+  WasmFooter,
+  WasmGeometry,
+  WasmLimits,
+  WasmScan,
+  WasmScanOptions,
+} from '../../engine/bindings.js'
 import type { Engine } from '../../engine/engine.js'
 import type { Runtime, RuntimeRef } from '../../engine/runtime.js'
 import { decodeBound } from '../filter/scalar.js'
 import { type Column, ColumnTree, toPublicField } from './columns.js'
-import { findGeometries } from './geometry.js'
 import type { StoredFooter } from './locate.js'
 
 /** `fields` are the user's to change, and the rest is ours. */
@@ -16,8 +22,14 @@ interface Schema {
   geometries: Column[]
 }
 
+export interface GeometrySupport {
+  find(fields: WasmField[], columns: ColumnTree, footer: WasmFooter): Column[]
+  translate(footer: Footer, option: string | undefined, ids: number[] | undefined): WasmGeometry[]
+}
+
 /** A footer parsed in wasm. It keeps the bytes, to parse them again if its instance traps or is dropped. */
 export class Footer {
+  readonly geometry: GeometrySupport | undefined
   readonly #engine: Pick<Engine, 'runtime'>
   readonly #limits: WasmLimits
   readonly #start: number | undefined
@@ -33,7 +45,9 @@ export class Footer {
     engine: Pick<Engine, 'runtime'>,
     stored: Omit<StoredFooter, 'tail'>,
     { pageBytes, outputBytes, depth }: WasmLimits,
+    geometry?: GeometrySupport,
   ) {
+    this.geometry = geometry
     this.#engine = engine
     this.#limits = { pageBytes, outputBytes, depth }
     this.#start = stored.start
@@ -60,7 +74,7 @@ export class Footer {
     this.#schema ??= this.#use((footer) => {
       const fields = footer.schema()
       const columns = new ColumnTree(fields)
-      const geometries = findGeometries(fields, columns, footer)
+      const geometries = this.geometry?.find(fields, columns, footer) ?? []
       return { fields: fields.map(toPublicField), columns, geometries }
     })
     return this.#schema

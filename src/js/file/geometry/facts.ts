@@ -6,7 +6,12 @@ import { classOf } from '../../base/describe.js'
 import type { GeometryInfo } from '../../base/types.js'
 import type { WasmField, WasmFooter } from '../../engine/bindings.js'
 import { findGeometryType, GEOMETRY_TYPES } from '../../values/geometry-types.js'
-import { type Column, type ColumnTree, findAmong } from './columns.js'
+import {
+  type Column,
+  type ColumnTree,
+  countListsOfCoordinates,
+  findAmong,
+} from '../footer/columns.js'
 
 const METADATA_KEY = 'ARROW:extension:metadata'
 /** How many lists hold the coordinates of each native encoding. */
@@ -69,14 +74,6 @@ function isEncodedAs(column: Column, encoding: unknown): boolean {
   return encoding === 'wkb'
     ? column.dataType.kind === 'binary'
     : countListsOfCoordinates(column) === (LIST_DEPTHS[findGeometryType(encoding)] ?? -1)
-}
-
-/** `undefined` unless the column is a struct of coordinates, or lists of those. */
-export function countListsOfCoordinates(column: Column, lists = 0): number | undefined {
-  const { dataType, children } = column
-  if (dataType.kind === 'list') return countListsOfCoordinates(children[0] as Column, lists + 1)
-  const axes = children.map(({ name, physicalType }) => physicalType === 'DOUBLE' && name)
-  return children[1] && /^x,y(,z)?(,m)?$/.test(axes.join()) ? lists : undefined
 }
 
 /** By their names, or else by their bits. One that is not understood leaves them all unknown. */

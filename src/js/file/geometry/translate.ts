@@ -9,11 +9,9 @@ import type { Column, Geometry } from '../footer/columns.js'
 import type { Footer } from '../footer/footer.js'
 
 /** `ids` are those of the selected fields. */
-export function translateGeometry(
-  footer: Footer,
-  option: string,
-  ids: number[] | undefined,
-): WasmGeometry[] {
+export function translateGeometry(footer: Footer, option = 'wkb', ids?: number[]): WasmGeometry[] {
+  // Most reads need not build the schema.
+  if (option === 'wkb' && !footer.hasGeoKey()) return []
   const { columns, geometries } = footer.schema()
   const selected = new Set<Column>()
   const select = (column: Column): void => {
