@@ -6,22 +6,12 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { needsBrowser } from '../support/browser.js'
+import { FIREFOX_SETTINGS } from '../support/firefox.js'
 import { assertReadsAs } from '../support/oracle.js'
 import { assertPagesRead, PAGES, visit } from './support/pages.js'
 import { createProject, orders, writePages } from './support/project.js'
 import { findRuntime, needsRuntimes } from './support/runtimes.js'
 import { listModuleKinds, serveFolder } from './support/site.js'
-
-/** Without names to look up, Firefox reaches nothing but the address that it is given. */
-const FIREFOX_SETTINGS = {
-  'network.dns.disabled': true,
-  'network.trr.mode': 5,
-  'network.proxy.type': 0,
-  'network.captive-portal-service.enabled': false,
-  'network.connectivity-service.enabled': false,
-  'datareporting.policy.dataSubmissionEnabled': false,
-  'datareporting.healthreport.uploadEnabled': false,
-}
 
 async function servePlain(context, options) {
   const project = createProject(['pages', 'plain'])

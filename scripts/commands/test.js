@@ -65,6 +65,7 @@ async function testEnvironments() {
 async function testViewer() {
   await buildViewer()
   await setUpPython()
+  await setUpRuntimes()
   await run(process.execPath, ['--test', 'tests/viewer.test.js'], { cwd: viewerFolder })
 }
 

@@ -1,50 +1,79 @@
-import type { SchemaField } from 'marquetry'
+import type { Metadata, SchemaField } from 'marquetry'
 import { distinctKeys } from '../../../src/js/values/decode/objects'
+import { type OutputField, resolveFields } from '../../../src/js/values/fields'
 import { isNumericType } from '../../../src/js/values/types'
 
-export function isNumeric({ dataType }: SchemaField): boolean {
+/** A field, with what the library's rows make of it. */
+export interface Field extends SchemaField, Pick<OutputField, 'path' | 'extension'> {
+  children: Field[]
+}
+
+export function describeFields(schema: SchemaField[], metadata: Metadata): Field[] {
+  const asOutput = (field: SchemaField): Parameters<typeof resolveFields>[0][number] => ({
+    ...field,
+    id: 0,
+    storedType: field.dataType,
+    isOrdered: false,
+    isPartial: false,
+    children: field.children.map(asOutput),
+  })
+  // The properties of a `SchemaField` pass through.
+  return resolveFields(schema.map(asOutput), metadata) as unknown as Field[]
+}
+
+export function isNumeric({ dataType }: Field): boolean {
   return isNumericType(dataType)
 }
 
-export function isTemporal({ dataType: { kind } }: SchemaField): boolean {
-  return kind === 'date' || kind === 'time' || kind === 'timestamp'
+export function isStruct({ dataType, extension }: Field): boolean {
+  return dataType.kind === 'struct' && !extension
 }
 
-/** JSON and Variant values have a shape of their own, whatever the schema says. */
-export function isDocument({ logicalType, dataType: { extension } }: SchemaField): boolean {
-  return (
-    logicalType === 'JSON' || extension === 'arrow.json' || extension === 'arrow.parquet.variant'
-  )
+/** Whether its values have an order. */
+export function isPlain({ children, dataType, extension }: Field): boolean {
+  return !children.length && dataType.kind !== 'struct' && extension !== 'wkb'
 }
 
-export function isStruct(field: SchemaField): boolean {
-  return field.dataType.kind === 'struct' && !isDocument(field)
+/** Bytes that have no other meaning. */
+export function isBinary({ dataType: { kind }, extension }: Field): boolean {
+  return (kind === 'binary' || kind === 'fixedSizeBinary') && !extension
+}
+
+export function hasBinary(field: Field): boolean {
+  return isBinary(field) || (!field.extension && field.children.some(hasBinary))
 }
 
 /** The fields with at most one value in a row, by dotted path. Each has its chain from the top. */
-export function listPaths(schema: SchemaField[]): Map<string, SchemaField[]> {
-  const paths = new Map<string, SchemaField[]>()
-  const visit = (field: SchemaField, parents: SchemaField[]): void => {
-    const chain = [...parents, field]
-    const path = chain.map(({ name }) => name).join('.')
-    if (!paths.has(path) || !parents.length) paths.set(path, chain)
-    if (isStruct(field)) for (const child of field.children) visit(child, chain)
+export function listChains(schema: Field[]): Map<string, Field[]> {
+  const chains = new Map<string, Field[]>()
+  const visit = (chain: Field[]): void => {
+    const field = chain.at(-1) as Field
+    if (!chains.has(field.path)) chains.set(field.path, chain)
+    if (isStruct(field)) for (const child of field.children) visit([...chain, child])
   }
-  for (const field of schema) visit(field, [])
-  return paths
+  // A top-level name with a dot wins over a path, as it does in the library.
+  for (const field of schema) if (!chains.has(field.path)) chains.set(field.path, [field])
+  for (const field of schema) visit([field])
+  return chains
+}
+
+/** The fields that a filter or a sort can name, by dotted path. A repeated name cannot be used. */
+export function listUsable(schema: Field[]): Map<string, Field> {
+  const names = new Set(schema.map(({ name }) => name))
+  const visit = (siblings: Field[]): Field[] =>
+    withoutNamesakes(siblings).flatMap((field) => [
+      field,
+      ...(isStruct(field) ? visit(field.children).filter(({ path }) => !names.has(path)) : []),
+    ])
+  return new Map(visit(schema).map((field) => [field.path, field]))
+}
+
+export function withoutNamesakes(fields: Field[]): Field[] {
+  const byName = Map.groupBy(fields, ({ name }) => name)
+  return fields.filter(({ name }) => byName.get(name)?.length === 1)
 }
 
 /** The keys that `marquetry/rows` gives these fields: a repeated name takes a suffix. */
-export function rowKeys(fields: SchemaField[]): string[] {
+export function rowKeys(fields: Field[]): string[] {
   return distinctKeys(fields.map(({ name }) => name))
-}
-
-/** The indexes of the top-level fields that have these names, in the order of a read. */
-export function findColumns(schema: SchemaField[], names: string[] | undefined): number[] {
-  if (!names) return schema.map((_, index) => index)
-  const indexes = new Map<string, number[]>()
-  for (const [index, { name }] of schema.entries()) {
-    indexes.set(name, [...(indexes.get(name) ?? []), index])
-  }
-  return [...new Set(names)].flatMap((name) => indexes.get(name) ?? [])
 }

@@ -1,7 +1,9 @@
 /** A failure as plain data, which can leave a worker. */
 export interface Problem {
+  /** That of a `ParquetError`, or one of the viewer's own: see notices.ts. */
   code: string
   message: string
+  column?: string
 }
 
 export function fail(code: string, message: string): never {
@@ -9,6 +11,19 @@ export function fail(code: string, message: string): never {
 }
 
 export function toProblem(error: unknown): Problem {
-  const { code, message } = Object(error)
-  return { code: typeof code === 'string' ? code : 'INTERNAL', message: String(message ?? error) }
+  const { code, message, column } = Object(error)
+  return {
+    code: typeof code === 'string' ? code : 'INTERNAL',
+    message: String(message ?? error),
+    column,
+  }
+}
+
+/** The result of some work, or why there is none. */
+export function attempt<Value>(work: () => Value): { value?: Value; problem?: Problem } {
+  try {
+    return { value: work() }
+  } catch (error) {
+    return { problem: toProblem(error) }
+  }
 }

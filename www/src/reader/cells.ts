@@ -1,71 +1,84 @@
-import type { SchemaField } from 'marquetry'
 import { iterateRows } from 'marquetry/rows'
-import { findColumns, rowKeys } from '../model/fields'
-import { type Problem, toProblem } from '../model/problem'
+import { findColumns } from '../model/columns'
+import { type Field, rowKeys } from '../model/fields'
+import type { Problem } from '../model/problem'
+import type { Query } from '../query/query'
+import { formatValue, ROW_FORMS, type Style } from '../values/format'
 import { giveWay } from './job'
-import type { Selection } from './selection'
-import { formatValue } from './values'
+import type { Table } from './table'
 
-export type Cell = string | null
+/** A problem is that of one value, such as a geometry that is not valid. */
+export type Cell = string | null | Problem
 
-/** One column of a run of rows. */
+/** One column of a run of rows. A problem is that of all the rows after its cells. */
 export interface Block {
   cells: Cell[]
   problem?: Problem
 }
 
 export interface Window {
+  query: Query
   offset: number
   limit: number
   /** Indexes into the schema. */
   columns: number[]
 }
 
-const PREVIEW_CHARACTERS = 160
-
-/** A column that cannot be read does not take its neighbours with it. */
+/** A column that cannot be read does not take its neighbours with it, and nor does a value. */
 export async function readBlocks(
-  selection: Selection,
+  table: Table,
   window: Window,
+  style: Style,
   signal: AbortSignal,
 ): Promise<Block[]> {
+  const blocks = window.columns.map((): Block => ({ cells: [] }))
   try {
-    const columns = await readCells(selection, window, signal, { limit: PREVIEW_CHARACTERS })
-    return columns.map((cells) => ({ cells }))
+    await readCells(table, window, style, signal, blocks)
+    return blocks
   } catch (error) {
     signal.throwIfAborted()
-    const problem = toProblem(error)
-    if (window.columns.length === 1 || ['IO', 'FILE_CHANGED'].includes(problem.code)) {
-      return window.columns.map(() => ({ cells: [], problem }))
+    const problem = table.explain(error)
+    const { code, column, rowGroup } = Object(error)
+    if (column === undefined || code === 'IO' || code === 'FILE_CHANGED')
+      return blocks.map(({ cells }) => ({ cells, problem }))
+    if (blocks.length > 1) {
+      const reads = window.columns.map((column) =>
+        readBlocks(table, { ...window, columns: [column] }, style, signal),
+      )
+      return (await Promise.all(reads)).flat()
     }
-    const reads = window.columns.map((column) =>
-      readBlocks(selection, { ...window, columns: [column] }, signal),
-    )
-    return (await Promise.all(reads)).flat()
+    const [{ cells }] = blocks as [Block]
+    // The decoder names the row group of a bad page. Rows fail without one, at the value itself.
+    const isOfValue = rowGroup === undefined && /^(CORRUPT|UNSUPPORTED|LIMIT)$/.test(code)
+    if (!isOfValue) return [{ cells, problem }]
+    const done = cells.push(problem)
+    if (done >= window.limit) return blocks
+    const rest = { ...window, offset: window.offset + done, limit: window.limit - done }
+    const [after] = (await readBlocks(table, rest, style, signal)) as [Block]
+    return [{ ...after, cells: [...cells, ...after.cells] }]
   }
 }
 
-export async function readCells(
-  selection: Selection,
-  { offset, limit, columns }: Window,
+async function readCells(
+  table: Table,
+  { query, offset, limit, columns }: Window,
+  given: Style,
   signal: AbortSignal,
-  style: Parameters<typeof formatValue>[2],
-): Promise<Cell[][]> {
+  blocks: Block[],
+): Promise<void> {
+  const selection = table.select(query.filter)
+  const rows = await selection.locate(query.orderBy, offset, limit)
   await giveWay(signal)
-  const { schema } = selection.file
-  const names = [...new Set(columns.map((column) => (schema[column] as SchemaField).name))]
-  const read = findColumns(schema, names)
-  const keys = rowKeys(read.map((column) => schema[column] as SchemaField))
-  const outputs = columns.map((column) => ({
-    field: schema[column] as SchemaField,
-    key: keys[read.indexOf(column)] as string,
-    cells: [] as Cell[],
-  }))
-  const options = { ...selection.locate(offset, limit), columns: names, signal }
-  for await (const row of iterateRows(selection.file, { ...options, timestamp: 'bigint' })) {
-    for (const { field, key, cells } of outputs) {
-      cells.push(row[key] === null ? null : formatValue(row[key], field, style))
+  const fieldOf = (column: number): Field => table.schema[column] as Field
+  const names = [...new Set(columns.map((column) => fieldOf(column).name))]
+  const read = findColumns(table.schema, names)
+  const keys = rowKeys(read.map(fieldOf))
+  const style = { ...given, binary: query.binary }
+  const options = { ...rows, ...ROW_FORMS, columns: names, signal }
+  for await (const row of iterateRows(table.data, options)) {
+    for (const [at, column] of columns.entries()) {
+      const value = row[keys[read.indexOf(column)] as string]
+      blocks[at]?.cells.push(value === null ? null : formatValue(value, fieldOf(column), style))
     }
   }
-  return outputs.map(({ cells }) => cells)
 }

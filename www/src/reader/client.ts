@@ -1,5 +1,4 @@
 import { proxy, wrap } from 'comlink'
-import { fail } from '../model/problem'
 import type { Job } from './job'
 import type { Traffic } from './meter'
 import type { News, Outcome, Service, Tasks } from './worker'
@@ -56,7 +55,7 @@ export class Reader {
     this.#reports.delete(id)
     signal.removeEventListener('abort', cancel)
     signal.throwIfAborted()
-    if ('problem' in outcome) fail(outcome.problem.code, outcome.problem.message)
+    if ('problem' in outcome) throw Object.assign(new Error(), outcome.problem)
     if (TIMED.includes(name)) this.#update({ milliseconds: performance.now() - started })
     return outcome.value as Output<Name>
   }

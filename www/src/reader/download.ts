@@ -1,23 +1,32 @@
-import type { SchemaField } from 'marquetry'
 import { iterateRows } from 'marquetry/rows'
-import { findColumns, isNumeric, rowKeys } from '../model/fields'
+import { looksLikeFormula } from '../../../src/js/values/formula'
+import { findColumns } from '../model/columns'
+import { type Field, isNumeric, rowKeys } from '../model/fields'
+import type { Query } from '../query/query'
+import { formatValue, ROW_FORMS } from '../values/format'
 import { giveWay, type Job } from './job'
-import type { Selection } from './selection'
-import { formatValue } from './values'
-
-type Columns = string[] | undefined
+import type { Table } from './table'
 
 /** Each part becomes a Blob at once, which the browser may keep on disk. */
 const PART_CHARACTERS = 2 ** 20
+/** Without it, Excel takes the text for its local code page. */
+const BYTE_ORDER_MARK = '\ufeff'
 
 /** Progress is in rows. */
 export async function writeArrow(
-  { file, filter }: Selection,
-  columns: Columns,
+  { data }: Table,
+  { columns, filter, orderBy }: Query,
   { signal, report }: Job<number>,
 ): Promise<Blob> {
   const parts: Blob[] = []
-  const chunks = file.stream({ columns, filter, signal, onProgress: ({ rows }) => report(rows) })
+  const chunks = data.stream({
+    columns,
+    filter,
+    orderBy,
+    invalidUtf8: ROW_FORMS.invalidUtf8,
+    signal,
+    onProgress: ({ rows }) => report(rows),
+  })
   const reader = chunks.getReader()
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     parts.push(new Blob([next.value]))
@@ -27,17 +36,22 @@ export async function writeArrow(
 }
 
 export async function writeCsv(
-  { file, filter }: Selection,
-  columns: Columns,
+  { data, schema }: Table,
+  { binary, ...options }: Query,
   { signal, report }: Job<number>,
 ): Promise<Blob> {
-  const fields = findColumns(file.schema, columns).map((index) => file.schema[index] as SchemaField)
+  const fields = findColumns(schema, options.columns).map((index) => schema[index] as Field)
   const keys = rowKeys(fields)
+  const formatCell = (value: unknown, field: Field): string => {
+    if (value === null) return ''
+    const text = formatValue(value, field, { binary })
+    return isNumeric(field) ? text : quote(text)
+  }
   const parts: Blob[] = []
-  let text = `${fields.map(({ name }) => quote(name)).join(',')}\r\n`
+  let text = BYTE_ORDER_MARK + joinLine(fields.map(({ name }) => quote(name)))
   let rows = 0
-  for await (const row of iterateRows(file, { columns, filter, signal, timestamp: 'bigint' })) {
-    text += `${fields.map((field, at) => formatCell(row[keys[at] as string], field)).join(',')}\r\n`
+  for await (const row of iterateRows(data, { ...options, ...ROW_FORMS, signal })) {
+    text += joinLine(fields.map((field, at) => formatCell(row[keys[at] as string], field)))
     rows++
     if (text.length < PART_CHARACTERS) continue
     parts.push(new Blob([text]))
@@ -48,14 +62,13 @@ export async function writeCsv(
   return new Blob([...parts, text], { type: 'text/csv' })
 }
 
-function formatCell(value: unknown, field: SchemaField): string {
-  if (value === null) return ''
-  const text = formatValue(value, field)
-  return isNumeric(field) ? text : quote(text)
+/** Readers skip a blank line, which is what a null would be in a file of one column. */
+function joinLine(cells: string[]): string {
+  return `${cells.join(',') || '""'}\r\n`
 }
 
-/** An apostrophe keeps a spreadsheet from running a text as a formula. */
+/** pandas skips a line of spaces too. */
 function quote(text: string): string {
-  const guarded = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(text) ? `'${text}` : text
-  return /^$|[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded
+  const guarded = looksLikeFormula(text) ? `'${text}` : text
+  return /^ *$|[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded
 }

@@ -1,6 +1,13 @@
 import type { Literal, ParquetFile } from 'marquetry'
-import { formatBytes as formatBinary } from '../../../src/js/values/format'
-import { formatBytes } from '../model/figures'
+import { describeFields, type Field } from '../model/fields'
+import { formatBytes, formatCount } from '../model/figures'
+import { formatValue, type Style } from '../values/format'
+import { formatTemporal } from '../values/times'
+
+export interface Place {
+  group: number
+  column: number
+}
 
 /** Where the chunks lie, row group by row group. */
 export interface Layout {
@@ -23,10 +30,15 @@ export function readLayout(file: ParquetFile): Layout {
   return { columns, offsets, sizes }
 }
 
-export function describeChunk(file: ParquetFile, group: number, column: number) {
+export function describeChunk(
+  file: ParquetFile,
+  { group, column }: Place,
+  binary: Style['binary'],
+) {
   const chunk = file.columnChunks(group)[column]
   const facts: [label: string, text: string][] = []
-  if (!chunk) return facts
+  const field = listLeaves(describeFields(file.schema, file.metadata))[column]
+  if (!chunk || !field) return facts
   const { min, max, nullCount } = chunk.statistics ?? {}
   const indexes = [chunk.hasPageIndex && 'page index', chunk.hasBloomFilter && 'Bloom filter']
   facts.push(
@@ -34,21 +46,21 @@ export function describeChunk(file: ParquetFile, group: number, column: number) 
     ['Codec', chunk.codec],
     ['Encodings', chunk.encodings.join(', ')],
   )
-  if (min !== undefined) facts.push(['Min', formatBound(min)])
-  if (max !== undefined) facts.push(['Max', formatBound(max)])
-  if (nullCount !== undefined) facts.push(['Nulls', nullCount.toLocaleString('en')])
+  if (min !== undefined) facts.push(['Lower bound', formatBound(min, field, binary)])
+  if (max !== undefined) facts.push(['Upper bound', formatBound(max, field, binary)])
+  if (nullCount !== undefined) facts.push(['Nulls', formatCount(nullCount)])
   if (indexes.some(Boolean)) facts.push(['Indexes', indexes.filter(Boolean).join(', ')])
   return facts
 }
 
-function formatBound(bound: Literal): string {
-  if (bound instanceof Date)
-    return (
-      bound
-        .toJSON()
-        ?.replace('T', ' ')
-        .replace(/(\.000)?Z/, '') ?? ''
-    )
-  if (bound instanceof Uint8Array) return formatBinary(bound.subarray(0, 24))
-  return String(bound).slice(0, 80)
+function listLeaves(fields: Field[]): Field[] {
+  return fields.flatMap((field) => (field.physicalType ? field : listLeaves(field.children)))
+}
+
+/** As the grid shows the column's values. A `Date` has been rounded outwards to the millisecond. */
+function formatBound(bound: Literal, field: Field, binary: Style['binary']): string {
+  const type = field.dataType
+  if (!('unit' in type)) return formatValue(bound, field, { limit: 80, binary })
+  if (!(bound instanceof Date)) return formatTemporal(BigInt(bound as number | bigint), type)
+  return formatTemporal(BigInt(+bound), { ...type, unit: 'ms', hasInfinities: undefined })
 }

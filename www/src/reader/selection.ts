@@ -1,6 +1,7 @@
 import type { Filter, ParquetFile, Plan, ReadOptions } from 'marquetry'
 import { findFirst } from '../model/ranges'
 import { giveWay, type Job } from './job'
+import { Order } from './order'
 
 export interface Tally {
   /** Rows that are known to match, and can be read. */
@@ -19,14 +20,26 @@ export class Selection {
   readonly #ends: number[] = []
   #firstRows = 0
   #plan: Plan['rowGroups'] | undefined
+  #sorted: { key: string; order: Order } | undefined
 
   constructor(
     readonly file: ParquetFile,
     readonly filter: Filter | undefined,
   ) {}
 
-  locate(offset: number, limit: number): ReadOptions {
-    const { filter } = this
+  /** The options that read these of the rows. */
+  async locate(
+    orderBy: ReadOptions['orderBy'],
+    offset: number,
+    limit: number,
+  ): Promise<ReadOptions> {
+    const { file, filter } = this
+    const key = JSON.stringify(orderBy)
+    if (this.#sorted?.key !== key) {
+      this.close()
+      this.#sorted = orderBy ? { key, order: new Order(file, { filter, orderBy }) } : undefined
+    }
+    if (this.#sorted) return { take: await this.#sorted.order.take(offset, limit) }
     if (!filter) return { offset, limit }
     const ends = this.#ends
     const first = findFirst(ends.length, (group) => (ends[group] as number) > offset)
@@ -84,21 +97,15 @@ export class Selection {
     }
   }
 
-  /** Calls back with the share that is done, for work that passes over all the rows. */
-  async forEachGroup(job: Job<number>, read: (options: ReadOptions) => Promise<void>) {
-    const { file, filter } = this
-    const { signal, report } = job
-    for (const [group, { firstRow, numRows }] of file.metadata.rowGroups.entries()) {
-      const end = this.#ends[group]
-      const matches = end === undefined ? numRows : end - (this.#ends[group - 1] ?? 0)
-      if (!matches) continue
-      await giveWay(signal)
-      await read({
-        filter,
-        signal,
-        rowGroups: [group],
-        onProgress: ({ rows }) => report((firstRow + (numRows * rows) / matches) / file.numRows),
-      })
-    }
+  /** The options that read all the rows, without the row groups that are known to have none. */
+  all(): ReadOptions {
+    const ends = this.#ends
+    const groups = [...this.file.metadata.rowGroups.keys()]
+    const rowGroups = groups.filter((at) => at >= ends.length || ends[at] !== (ends[at - 1] ?? 0))
+    return { filter: this.filter, rowGroups }
+  }
+
+  close(): void {
+    this.#sorted?.order.close()
   }
 }

@@ -1,30 +1,31 @@
 import { useEffect, useState } from 'preact/hooks'
 import { plural } from '../model/figures'
-import type { View } from '../model/view'
+import type { Query } from '../query/query'
 import type { Reader } from '../reader/client'
-import { Dialog } from './dialog'
-import { Notice } from './notice'
-import { useTask } from './use-task'
-import { Working } from './working'
+import { useTask } from './hooks/use-task'
+import { Dialog } from './parts/dialog'
+import { Notice } from './parts/notice'
+import { Working } from './parts/working'
 
 interface Props {
   reader: Reader
   name: string
-  view: View
+  query: Query
   columns: number
   /** Unknown while a filter is being counted. */
   rows: number | undefined
   onClose(): void
 }
 
-export function DownloadDialog({ reader, name, view, columns, rows, onClose }: Props) {
+export function DownloadDialog({ reader, name, query, columns, rows, onClose }: Props) {
   const [format, setFormat] = useState<'csv' | 'arrows'>()
-  const {
-    value,
-    progress = 0,
-    problem,
-    isRunning,
-  } = useTask(reader, 'download', format && { view, format })
+  const task = useTask(reader, 'download', format && { query, format }, format ?? '')
+  const { value, progress = 0, problem, isRunning } = task
+
+  function start(next: typeof format): void {
+    if (problem) task.restart()
+    setFormat(next)
+  }
 
   useEffect(() => {
     if (!value) return
@@ -42,11 +43,11 @@ export function DownloadDialog({ reader, name, view, columns, rows, onClose }: P
         {plural(columns, 'column')}
       </p>
       <div class="choices">
-        <button type="button" onClick={() => setFormat('arrows')}>
+        <button type="button" onClick={() => start('arrows')}>
           <strong>Arrow</strong>
           <span class="muted">An IPC stream with exact types, for Polars, pandas or DuckDB</span>
         </button>
-        <button type="button" onClick={() => setFormat('csv')}>
+        <button type="button" onClick={() => start('csv')}>
           <strong>CSV</strong>
           <span class="muted">For spreadsheets. Text that looks like a formula is guarded.</span>
         </button>
@@ -58,7 +59,7 @@ export function DownloadDialog({ reader, name, view, columns, rows, onClose }: P
           onCancel={() => setFormat(undefined)}
         />
       )}
-      {problem && <Notice problem={problem} />}
+      {problem && <Notice problem={problem} onRetry={task.restart} />}
     </Dialog>
   )
 }

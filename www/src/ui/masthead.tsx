@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact'
 import mark from '../mark.svg'
-import { Icon } from './icon'
+import { Icon } from './parts/icon'
 import { switchTheme } from './theme'
 
 export function Masthead({ children, onHome }: { children?: ComponentChildren; onHome(): void }) {

@@ -1,22 +1,38 @@
-import { useRef } from 'preact/hooks'
+import { useEffect, useRef, useState } from 'preact/hooks'
 import type { Problem } from '../model/problem'
+import { addScheme, isTypedUrl, nameSource, type Source } from '../model/source'
 import { Inlay } from './inlay'
-import { Notice } from './notice'
-import { Working } from './working'
+import { Notice } from './parts/notice'
+import { Working } from './parts/working'
 
 interface Props {
-  url: string
-  /** The name of the file that is being opened. */
-  opening: string | undefined
+  /** What is being opened or, with a problem, could not be. */
+  source: Source | undefined
   problem: Problem | undefined
-  onOpen(source?: File | string): void
+  onOpen(source?: Source): void
+  onRetry(): void
 }
 
 const SAMPLE = 'veneers.parquet'
 
-export function Welcome({ url, opening, problem, onOpen }: Props) {
+export function Welcome({ source, problem, onOpen, onRetry }: Props) {
   const picker = useRef<HTMLInputElement>(null)
   const address = useRef<HTMLInputElement>(null)
+  const given = source && 'url' in source ? source.url : ''
+  const [url, setUrl] = useState(given)
+  const [isRefused, setRefused] = useState(false)
+  useEffect(() => setUrl(given), [given])
+  useEffect(() => {
+    if (problem && given) address.current?.focus()
+  }, [problem])
+
+  function submit(event: Event): void {
+    event.preventDefault()
+    const isUrl = isTypedUrl(url.trim())
+    setRefused(!isUrl)
+    if (isUrl) onOpen({ url: addScheme(url.trim()) })
+  }
+
   return (
     <main class="welcome">
       <div class="pitch">
@@ -27,15 +43,25 @@ export function Welcome({ url, opening, problem, onOpen }: Props) {
           Scroll a hundred million rows, filter them and see how they are stored. Only the parts you
           look at are read, and your files never leave this browser.
         </p>
-        {problem && <Notice problem={problem} />}
+        {problem && (
+          <Notice
+            problem={problem}
+            onRetry={given && problem.code !== 'ADDRESS' ? onRetry : undefined}
+          />
+        )}
         <div class="opener">
-          {opening ? (
-            <div class="drop" role="status">
-              <Working label={`Opening ${opening}`} onCancel={() => onOpen()} />
+          {source && !problem ? (
+            <div class="drop" role="status" tabIndex={-1} data-home>
+              <Working label={`Opening ${nameSource(source)}`} onCancel={() => onOpen()} />
             </div>
           ) : (
             <div class="drop">
-              <button type="button" class="primary" onClick={() => picker.current?.click()}>
+              <button
+                type="button"
+                class="primary"
+                data-home
+                onClick={() => picker.current?.click()}
+              >
                 Choose a file
               </button>
               <span class="muted">or drop one anywhere</span>
@@ -47,20 +73,16 @@ export function Welcome({ url, opening, problem, onOpen }: Props) {
             hidden
             onChange={({ currentTarget }) => {
               const file = currentTarget.files?.[0]
-              if (file) onOpen(file)
+              if (file) onOpen({ file })
               currentTarget.value = ''
             }}
           />
-          <form
-            onSubmit={(event) => {
-              event.preventDefault()
-              onOpen(address.current?.value.trim() || undefined)
-            }}
-          >
+          <form onSubmit={submit}>
             <input
               ref={address}
-              key={url}
-              defaultValue={url}
+              value={url}
+              onInput={({ currentTarget }) => setUrl(currentTarget.value)}
+              aria-invalid={isRefused}
               required
               inputMode="url"
               autocapitalize="off"
@@ -70,10 +92,15 @@ export function Welcome({ url, opening, problem, onOpen }: Props) {
             />
             <button type="submit">Open URL</button>
           </form>
+          {isRefused && (
+            <p class="complaint" role="alert">
+              Give a whole address, such as https://example.com/data.parquet.
+            </p>
+          )}
         </div>
         <p class="muted">
           No file to hand?{' '}
-          <button type="button" class="link" onClick={() => onOpen(SAMPLE)}>
+          <button type="button" class="link" onClick={() => onOpen({ url: SAMPLE })}>
             Open the sample
           </button>
         </p>

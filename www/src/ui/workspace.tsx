@@ -1,81 +1,76 @@
-import { useMemo, useState } from 'preact/hooks'
-import { findColumns, listPaths } from '../model/fields'
-import { formatBytes, plural } from '../model/figures'
-import type { View } from '../model/view'
+import { useMemo, useRef, useState } from 'preact/hooks'
+import { findColumns, listShown } from '../model/columns'
+import { listChains, listUsable } from '../model/fields'
+import { attempt, type Problem } from '../model/problem'
+import { narrow, type View } from '../model/view'
+import { writeValue } from '../query/code'
+import { compileQuery } from '../query/query'
 import type { FileInfo, Reader } from '../reader/client'
-import { DownloadDialog } from './download-dialog'
-import { FilterBar } from './filter-bar'
-import { Grid } from './grid/grid'
-import { Icon } from './icon'
-import { FileMap } from './map/file-map'
+import { ChartPanel } from './charts/chart-panel'
+import { FileBar } from './file-bar'
+import { FileMap } from './file-map/file-map'
+import { FilterBar } from './filters/filter-bar'
+import { replaceVisit, replaceVisitSoon, type Visit } from './history'
+import { useTask } from './hooks/use-task'
 import { Masthead } from './masthead'
-import { Notice } from './notice'
-import { ProfilePanel } from './profile/profile-panel'
-import { SchemaTree } from './schema-tree'
-import { RowCount, TrafficMeter } from './status'
-import { useTask } from './use-task'
+import { Rows } from './rows'
+import { SchemaTree } from './schema/schema-tree'
+import { TrafficMeter } from './traffic-meter'
 
 interface Props {
   reader: Reader
   info: FileInfo
-  name: string
-  isLocal: boolean
-  view: View
-  onView(view: View): void
+  visit: Visit
   onClose(): void
 }
 
 /** A narrow screen shows one at a time. */
 const PANES = ['Rows', 'Columns', 'Charts'] as const
 
-export function Workspace({ reader, info, name, isLocal, view, onView, onClose }: Props) {
-  const { schema, numRows, byteLength } = info
+export function Workspace({ reader, info, visit, onClose }: Props) {
+  const { schema, numRows } = info
+  const { source } = visit
+  const [view, setView] = useState(visit.view)
+  const row = useRef(visit.row)
   const [pane, setPane] = useState<(typeof PANES)[number]>('Rows')
   const [charted, setCharted] = useState<string>()
-  const [isDownloading, setDownloading] = useState(false)
-  const [jump, setJump] = useState<{ row: number }>()
-  const paths = useMemo(() => listPaths(schema), [schema])
-  const columns = useMemo(() => findColumns(schema, view.columns), [schema, view.columns])
-
-  const isFiltered = view.conditions.length > 0
-  const filterKey = JSON.stringify([view.conditions, view.match])
-  const count = useTask(reader, 'count', isFiltered ? view : undefined, filterKey)
+  const [sought, setSought] = useState<{ name: string }>()
+  const [rowsProblem, setRowsProblem] = useState<Problem>()
+  const chains = useMemo(() => listChains(schema), [schema])
+  const usable = useMemo(() => listUsable(schema), [schema])
+  const columns = useMemo(
+    () => findColumns(schema, attempt(() => listShown(schema, view)).value),
+    [schema, view.columns, view.hide],
+  )
+  const { value: query, problem } = useMemo(
+    () => attempt(() => compileQuery(view, schema)),
+    [schema, view],
+  )
+  const filterKey = useMemo(() => writeValue(query?.filter), [query])
+  const count = useTask(reader, 'count', query?.filter && query, filterKey)
   const tally = count.value ?? count.progress
-  const rows = isFiltered ? (tally?.rows ?? 0) : numRows
-  const facts = [plural(numRows, 'row'), plural(schema.length, 'column')]
-  if (byteLength !== undefined) facts.push(formatBytes(byteLength))
+  const total = query?.filter ? count.value?.rows : numRows
+
+  function changeView(next: View): void {
+    setView(next)
+    replaceVisit({ source, view: next, row: row.current })
+  }
+
+  function noteRow(next: number): void {
+    if (next === row.current) return
+    row.current = next
+    replaceVisitSoon({ source, view, row: next })
+  }
 
   function chart(path: string): void {
     setCharted(path)
     setPane('Charts')
   }
 
-  function explainNoRows(): string {
-    if (!columns.length) return 'No columns are chosen.'
-    if (count.isRunning) return 'Looking for matching rows…'
-    if (count.problem || count.isCancelled) return 'No rows were found before the search stopped.'
-    return isFiltered ? 'No rows match this filter.' : 'This file has no rows.'
-  }
-
   return (
     <>
       <Masthead onHome={onClose}>
-        <div class="file">
-          <h1 title={name}>{name}</h1>
-          <span class="muted">{facts.join(' · ')}</span>
-        </div>
-        <button type="button" class="quiet another" onClick={onClose}>
-          Open another
-        </button>
-        <button
-          type="button"
-          aria-label="Download"
-          disabled={!columns.length}
-          onClick={() => setDownloading(true)}
-        >
-          <Icon name="download" />
-          <span class="wide">Download</span>
-        </button>
+        <FileBar {...{ reader, info, source, query, total, onClose }} columns={columns.length} />
       </Masthead>
       <nav class="panes" aria-label="Panes">
         {PANES.map((label) => (
@@ -91,42 +86,36 @@ export function Workspace({ reader, info, name, isLocal, view, onView, onClose }
       </nav>
       <main class="workspace" data-pane={pane}>
         <SchemaTree
-          schema={schema}
-          columns={columns}
-          charted={charted}
-          onColumns={(names) => onView({ ...view, columns: names })}
+          {...{ schema, columns, charted }}
+          onColumns={(choice) => changeView({ ...view, ...choice })}
           onChart={chart}
+          onSeek={(name) => setSought({ name })}
+          onShowRows={() => setPane('Rows')}
         />
         <section class="rows" aria-label="Rows">
-          <FilterBar paths={paths} view={view} onView={onView} />
-          {count.problem && <Notice problem={count.problem} />}
-          <Grid
-            key={filterKey}
-            {...{ reader, schema, view, columns, rows, jump, charted }}
-            whenEmpty={explainNoRows()}
+          <FilterBar {...{ schema, usable, view }} onView={changeView} />
+          <Rows
+            {...{ reader, info, usable, view, query, problem, columns, charted, sought }}
+            count={query?.filter && count}
+            firstRow={visit.row}
+            onView={changeView}
             onChart={chart}
-          />
-          <RowCount
-            count={isFiltered ? count : undefined}
-            rows={rows}
-            total={numRows}
-            onJump={(row) => setJump({ row })}
+            onRow={noteRow}
+            onProblem={setRowsProblem}
           />
         </section>
         <aside class="charts" aria-label="Charts">
-          <ProfilePanel {...{ reader, view, filterKey, paths }} path={charted} />
-          <FileMap reader={reader} info={info} plan={tally?.plan} />
+          <ChartPanel
+            {...{ reader, query, filterKey, total }}
+            field={charted === undefined ? undefined : chains.get(charted)?.at(-1)}
+            canFilter={charted !== undefined && usable.has(charted)}
+            knownProblem={rowsProblem}
+            onNarrow={(condition) => changeView(narrow(view, condition))}
+          />
+          <FileMap {...{ reader, info }} binary={view.binary} plan={tally?.plan} />
         </aside>
       </main>
-      <TrafficMeter {...{ reader, info, isLocal }} plan={tally?.plan} />
-      {isDownloading && (
-        <DownloadDialog
-          {...{ reader, name, view }}
-          columns={columns.length}
-          rows={isFiltered ? count.value?.rows : numRows}
-          onClose={() => setDownloading(false)}
-        />
-      )}
+      <TrafficMeter {...{ reader, info }} isLocal={!('url' in source)} plan={tally?.plan} />
     </>
   )
 }

@@ -1,12 +1,7 @@
+import { looksLikeFormula } from '../../values/formula.js'
 import { formatCount } from '../terminal/amounts.js'
 
-/**
- * Spreadsheets may trim spaces first, and East Asian ones take the full-width signs too. Text that
- * only looks guarded is guarded again, so that the guard can be undone.
- */
-const FORMULA = /^'*(?:[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20])/
-const NEGATIVE_NUMBER = /^-(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
-/** In UTF-8, these are the first bytes of all that `FORMULA` matches, and of a byte order mark. */
+/** In UTF-8, these are the first bytes of all that looks like a formula, and of a byte order mark. */
 const FIRST_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(/[\s'=+\-@\xc2\xe1-\xe3\xef]/.test(String.fromCharCode(byte))),
 )
@@ -21,7 +16,7 @@ export class FormulaGuard {
   #names = 0
 
   apply(text: string): string {
-    if (!FORMULA.test(text) || NEGATIVE_NUMBER.test(text)) return text
+    if (!looksLikeFormula(text)) return text
     this.values++
     return `'${text}`
   }

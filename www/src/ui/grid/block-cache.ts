@@ -1,31 +1,50 @@
 import { type Problem, toProblem } from '../../model/problem'
-import type { View } from '../../model/view'
-import type { Block } from '../../reader/cells'
+import type { Query } from '../../query/query'
+import type { Block, Cell } from '../../reader/cells'
 import type { Reader } from '../../reader/client'
 
-export const BLOCK_ROWS = 256
+/** For each column, the longest text that was seen. It outlasts a filter or a sort. */
+export interface Widths {
+  characters: Map<number, number>
+  changes: number
+}
+
+const BLOCK_ROWS = 256
 const KEPT_BLOCKS = 1500
 /** So that a drag of the scroll bar does not start a read at each place that it passes. */
 const SETTLE_MILLISECONDS = 40
 
-/** The cells of one filter. It loads what is on screen, and cancels what no longer is. */
+/** The cells of one query. It loads what is on screen, and cancels what no longer is. */
 export class BlockCache {
-  /** For each column, the longest text that was seen. */
-  readonly characters = new Map<number, number>()
-  widenings = 0
   readonly #blocks = new Map<string, Block>()
   readonly #loads = new Map<string, AbortController>()
 
   constructor(
     private readonly reader: Reader,
-    private readonly view: View,
+    private readonly query: Query,
+    private readonly widths: Widths,
     private readonly onChange: () => void,
   ) {}
 
   /** `undefined` while it loads. */
-  get(row: number, column: number): string | null | Problem | undefined {
-    const block = this.#blocks.get(`${Math.floor(row / BLOCK_ROWS)}:${column}`)
-    return block?.problem ?? block?.cells[row % BLOCK_ROWS]
+  get(row: number, column: number): Cell | undefined {
+    const block = this.#find(row, column)
+    return block && row % BLOCK_ROWS < block.cells.length
+      ? block.cells[row % BLOCK_ROWS]
+      : block?.problem
+  }
+
+  /** The problem of a single value is left to its cell. */
+  survey(rows: number[], columns: number[]): { isLoading: boolean; problem: Problem | undefined } {
+    const lacking = rows.flatMap((row) =>
+      columns
+        .map((column) => this.#find(row, column))
+        .filter((block) => !block || row % BLOCK_ROWS >= block.cells.length),
+    )
+    return {
+      isLoading: lacking.some((block) => !block?.problem),
+      problem: lacking.find((block) => block?.problem)?.problem,
+    }
   }
 
   want(firstRow: number, endRow: number, rows: number, columns: number[]): void {
@@ -64,7 +83,7 @@ export class BlockCache {
     if (index) await new Promise((resolve) => setTimeout(resolve, SETTLE_MILLISECONDS))
     if (signal.aborted) return
     const blocks = await this.reader
-      .run('blocks', { view: this.view, offset: index * BLOCK_ROWS, limit, columns }, signal)
+      .run('blocks', { query: this.query, offset: index * BLOCK_ROWS, limit, columns }, signal)
       .catch((error) => columns.map((): Block => ({ cells: [], problem: toProblem(error) })))
     if (signal.aborted) return
     for (const [at, column] of columns.entries()) {
@@ -74,13 +93,18 @@ export class BlockCache {
       }
       this.#loads.delete(`${index}:${column}`)
       this.#keep(`${index}:${column}`, block)
-      const longest = Math.max(4, ...block.cells.map((cell) => cell?.length ?? 0))
-      if (longest > (this.characters.get(column) ?? 0)) {
-        this.characters.set(column, longest)
-        this.widenings++
+      const lengths = block.cells.map((cell) => (typeof cell === 'string' ? cell.length : 0))
+      const longest = Math.max(block.problem ? 'unreadable'.length : 'null'.length, ...lengths)
+      if (longest > (this.widths.characters.get(column) ?? 0)) {
+        this.widths.characters.set(column, longest)
+        this.widths.changes++
       }
     }
     this.onChange()
+  }
+
+  #find(row: number, column: number): Block | undefined {
+    return this.#blocks.get(`${Math.floor(row / BLOCK_ROWS)}:${column}`)
   }
 
   #keep(key: string, block: Block): void {

@@ -1,14 +1,16 @@
-import type { SchemaField } from 'marquetry'
 import { useState } from 'preact/hooks'
+import type { Field } from '../../model/fields'
 import { formatCount, plural } from '../../model/figures'
 import type { Input, Reader } from '../../reader/client'
-import { Dialog } from '../dialog'
-import { Notice } from '../notice'
-import { useTask } from '../use-task'
+import { useTask } from '../hooks/use-task'
+import { CopyButton } from '../parts/copy-button'
+import { Dialog } from '../parts/dialog'
+import { Excerpt } from '../parts/excerpt'
+import { Notice } from '../parts/notice'
 
 interface Props {
   reader: Reader
-  field: SchemaField
+  field: Field
   cell: Input<'cell'>
   onClose(): void
 }
@@ -17,20 +19,10 @@ interface Props {
 const PAGE_CHARACTERS = 20_000
 
 export function CellDialog({ reader, field, cell, onClose }: Props) {
-  const { value, problem, isRunning } = useTask(reader, 'cell', cell)
+  const { value, problem, isRunning, restart } = useTask(reader, 'cell', cell, 'once')
   const [page, setPage] = useState(0)
-  const [copyLabel, setCopyLabel] = useState('Copy')
   const text = value?.text ?? ''
   const pages = Math.ceil(text.length / PAGE_CHARACTERS)
-
-  async function copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(text)
-      setCopyLabel('Copied')
-    } catch {
-      setCopyLabel('The browser refused to copy')
-    }
-  }
 
   return (
     <Dialog title={field.name} onClose={onClose}>
@@ -39,12 +31,13 @@ export function CellDialog({ reader, field, cell, onClose }: Props) {
         {text.length > 100 && ` · ${plural(text.length, 'character')}`}
       </p>
       {isRunning && <progress aria-label="Reading the cell" />}
-      {problem && <Notice problem={problem} />}
+      {problem && <Notice problem={problem} onRetry={restart} />}
       {value && (
         <>
-          <pre key={page} class={value.text === null ? 'null' : ''}>
-            {value.text?.slice(page * PAGE_CHARACTERS, (page + 1) * PAGE_CHARACTERS) ?? 'null'}
-          </pre>
+          <Excerpt
+            key={page}
+            text={value.text?.slice(page * PAGE_CHARACTERS, (page + 1) * PAGE_CHARACTERS) ?? null}
+          />
           <div class="actions">
             {pages > 1 && (
               <>
@@ -63,9 +56,7 @@ export function CellDialog({ reader, field, cell, onClose }: Props) {
                 </span>
               </>
             )}
-            <button type="button" aria-live="polite" onClick={copy}>
-              {copyLabel}
-            </button>
+            <CopyButton text={text} />
           </div>
         </>
       )}

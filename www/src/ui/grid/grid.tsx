@@ -1,51 +1,73 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table cannot be laid out in two virtual directions
 // biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the grid, by aria-activedescendant
-import type { SchemaField } from 'marquetry'
-import { useCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
-import { isNumeric } from '../../model/fields'
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
+import { type Field, isPlain } from '../../model/fields'
 import { formatCount } from '../../model/figures'
 import type { Problem } from '../../model/problem'
 import { clamp } from '../../model/ranges'
-import type { View } from '../../model/view'
+import type { Sort } from '../../model/view'
+import { writeValue } from '../../query/code'
+import type { Query } from '../../query/query'
 import type { Reader } from '../../reader/client'
-import { Notice } from '../notice'
-import { useRedraw, useSize, useVirtual } from '../use-layout'
-import { BlockCache } from './block-cache'
+import { useRedraw, useSize } from '../hooks/use-layout'
+import type { Task } from '../hooks/use-task'
+import { Notice } from '../parts/notice'
+import { BlockCache, type Widths } from './block-cache'
 import { CellDialog } from './cell-dialog'
+import { ACTIVE_ID, BodyCell, HeaderCell } from './cells'
+import { useColumns } from './use-columns'
 import { useTallScroll } from './use-tall-scroll'
+
+export interface Jump {
+  row: number
+  takesFocus?: boolean
+}
 
 interface Props {
   reader: Reader
-  schema: SchemaField[]
-  view: View
+  schema: Field[]
+  usable: Map<string, Field>
+  query: Query
+  sort: Sort[]
   columns: number[]
   rows: number
-  /** Each new object is a request to go there. */
-  jump: { row: number } | undefined
+  count: Task<'count'> | undefined
+  /** It waits for a running count to reach the row. */
+  jump: Jump | undefined
+  /** Each new object is a request to show that column. */
+  sought: { name: string } | undefined
   charted: string | undefined
   whenEmpty: string
   onChart(path: string): void
+  onSort(path: string, isAdded: boolean): void
+  onRow(firstOnScreen: number): void
+  onArrive(): void
+  /** Tells which problem it shows. */
+  onProblem(problem: Problem | undefined): void
 }
 
 const ROW_HEIGHT = 28
 const HEADER_HEIGHT = 48
-const CHARACTER_WIDTH = 7.6
-const PADDING = 28
 /** The row of the cursor when it is on the column names. */
 const HEADER = -1
 
 export function Grid(props: Props) {
-  const { reader, schema, view, columns, jump, charted, whenEmpty, onChart } = props
+  const { reader, schema, query, columns, count, jump, sought } = props
   const rows = columns.length ? props.rows : 0
   const redraw = useRedraw()
-  const [cache] = useState(() => new BlockCache(reader, view, redraw))
+  const [widths] = useState<Widths>(() => ({ characters: new Map(), changes: 0 }))
+  const rowsKey = useMemo(() => writeValue([query.filter, query.orderBy]), [query])
+  const cache = useMemo(
+    () => new BlockCache(reader, query, widths, redraw),
+    [rowsKey, query.binary],
+  )
   const [cursor, setCursor] = useState({ row: 0, at: 0 })
   const [opened, setOpened] = useState<{ row: number; column: number }>()
   const active = {
     row: Math.min(cursor.row, rows - 1),
     at: Math.min(cursor.at, columns.length - 1),
   }
-  const fieldAt = (at: number): SchemaField => schema[columns[at] as number] as SchemaField
+  const fieldAt = (at: number): Field => schema[columns[at] as number] as Field
 
   const scroller = useRef<HTMLDivElement>(null)
   const { height } = useSize(scroller)
@@ -54,52 +76,48 @@ export function Grid(props: Props) {
   const first = Math.floor(scroll.position / ROW_HEIGHT)
   const end = Math.min(rows, Math.ceil((scroll.position + bodyHeight) / ROW_HEIGHT))
   const gutter = Math.ceil(formatCount(rows).length * 7 + 22)
-  const across = useVirtual(scroller, {
-    horizontal: true,
-    count: columns.length,
-    overscan: 1,
-    paddingStart: gutter,
-    scrollPaddingStart: gutter,
-    estimateSize: (at) => widthOf(fieldAt(at), cache.characters.get(columns[at] as number)),
-    // A new function makes the virtualizer ask for the widths again.
-    getItemKey: useCallback((at: number) => columns[at] as number, [columns, cache.widenings]),
-  })
-  const visible = across.getVirtualItems().map((item) => ({
-    at: item.index,
-    column: columns[item.index] as number,
-    field: fieldAt(item.index),
-    style: { left: `${item.start}px`, width: `${item.size}px` },
-  }))
+  const { visible, width, reveal } = useColumns(scroller, { schema, columns, widths }, gutter)
+  const visibleIndexes = visible.map(({ column }) => column)
 
-  useLayoutEffect(() =>
-    cache.want(
-      first,
-      end,
-      rows,
-      visible.map(({ column }) => column),
-    ),
-  )
+  useLayoutEffect(() => {
+    scroll.scrollTo(0)
+    setCursor(({ row, at }) => ({ row: Math.min(row, 0), at }))
+  }, [rowsKey])
+  useLayoutEffect(() => void (jump || cache.want(first, end, rows, visibleIndexes)))
   useEffect(() => () => cache.want(0, 0, 0, []), [cache])
+  useEffect(
+    () => void (jump || props.onRow(Math.ceil(scroll.position / ROW_HEIGHT))),
+    [scroll.position, jump],
+  )
 
-  const lastJump = useRef(jump)
-  useEffect(() => {
-    if (!jump || jump === lastJump.current) return
-    moveTo(jump.row, active.at)
+  useLayoutEffect(() => {
+    if (!jump || !height || (jump.row >= rows && count?.isRunning)) return
+    setCursor({ row: jump.row, at: active.at })
     scroll.scrollTo(jump.row * ROW_HEIGHT)
-    scroller.current?.focus()
-  }, [jump])
+    if (jump.takesFocus) scroller.current?.focus()
+    props.onArrive()
+  })
+
+  useLayoutEffect(() => {
+    const at = columns.findIndex((column) => schema[column]?.name === sought?.name)
+    if (at < 0) return
+    setCursor({ row: HEADER, at })
+    reveal(at)
+  }, [sought])
 
   function moveTo(toRow: number, toColumn: number): void {
     const [row, at] = [clamp(toRow, HEADER, rows - 1), clamp(toColumn, 0, columns.length - 1)]
     setCursor({ row, at })
-    if (at !== active.at) across.scrollToIndex(at)
+    reveal(at)
     if (row === HEADER) return
     scroll.scrollTo(clamp(scroll.position, (row + 1) * ROW_HEIGHT - bodyHeight, row * ROW_HEIGHT))
   }
 
-  function activate(row: number, at: number): void {
-    if (row === HEADER) onChart(fieldAt(at).name)
-    else setOpened({ row, column: columns[at] as number })
+  function activate(row: number, at: number, { shiftKey }: KeyboardEvent | MouseEvent): void {
+    const field = fieldAt(at)
+    if (row !== HEADER) setOpened({ row, column: columns[at] as number })
+    else if (isPlain(field) && props.usable.has(field.path)) props.onSort(field.path, shiftKey)
+    else props.onChart(field.path)
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -115,7 +133,8 @@ export function Grid(props: Props) {
       PageUp: () => moveTo(Math.max(0, row - page), at),
       Home: () => moveTo(isFar ? 0 : row, 0),
       End: () => moveTo(isFar ? rows : row, columns.length),
-      Enter: () => activate(row, at),
+      Enter: () => activate(row, at, event),
+      ' ': () => props.onChart(fieldAt(at).path),
     }[event.key]
     if (!action || !columns.length || event.altKey) return
     event.preventDefault()
@@ -123,49 +142,24 @@ export function Grid(props: Props) {
   }
 
   /** A second click opens a cell, so that a tap can do what a double click does. */
-  function onClick({ target, detail }: MouseEvent): void {
-    const place = (target as Element).closest('[aria-colindex]')
+  function onClick(event: MouseEvent): void {
+    const target = event.target as Element
+    const place = target.closest('[aria-colindex]')
     const row = Number(place?.parentElement?.ariaRowIndex) - 2
     const at = Number(place?.ariaColIndex) - 2
     if (!(at >= 0)) return
-    if (row === HEADER || detail > 1 || (row === active.row && at === active.at)) activate(row, at)
+    if (target.closest('.chart-mark')) props.onChart(fieldAt(at).path)
+    else if (row === HEADER || event.detail > 1 || isActive(row, at)) activate(row, at, event)
     setCursor({ row, at })
   }
 
-  const placeOf = (row: number, at: number) => ({
-    id: row === active.row && at === active.at ? 'active-cell' : undefined,
-    'aria-colindex': at + 2,
-  })
-  let problem: Problem | undefined
-  let isLoading = false
-  const body = Array.from({ length: Math.max(0, end - first) }, (_, line) => {
-    const row = first + line
-    const top = `${HEADER_HEIGHT + row * ROW_HEIGHT - Math.round(scroll.position)}px`
-    return (
-      <div key={row} role="row" aria-rowindex={row + 2} style={{ top }}>
-        <div role="rowheader" aria-colindex={1} class="gutter">
-          {formatCount(row + 1)}
-        </div>
-        {visible.map(({ at, column, field, style }) => {
-          const cell = cache.get(row, column)
-          if (cell === undefined) isLoading = true
-          else if (cell && typeof cell === 'object') problem ??= cell
-          const [kind, text] = present(cell)
-          return (
-            <div
-              key={column}
-              role="gridcell"
-              {...placeOf(row, at)}
-              style={style}
-              class={`${kind} ${isNumeric(field) ? 'number' : ''}`}
-            >
-              {text}
-            </div>
-          )
-        })}
-      </div>
-    )
-  })
+  const isActive = (row: number, at: number): boolean => row === active.row && at === active.at
+  const onScreen = Array.from({ length: Math.max(0, end - first) }, (_, line) => first + line)
+  const hasCursor = [HEADER, ...onScreen].some((row) => visible.some(({ at }) => isActive(row, at)))
+  const { isLoading, problem: blockProblem } = cache.survey(onScreen, visibleIndexes)
+  const problem = count?.problem ?? blockProblem
+  useEffect(() => props.onProblem(problem), [problem])
+  const directions = new Map(props.sort)
 
   return (
     <div class="grid-frame">
@@ -174,79 +168,84 @@ export function Grid(props: Props) {
         class="grid"
         role="grid"
         tabIndex={0}
-        aria-label="Rows. Enter opens a cell, or charts a column from its name."
+        data-home
+        aria-label="Rows. Enter opens a cell or sorts by a name, and Space charts the column."
         aria-readonly
-        aria-busy={isLoading}
+        aria-busy={isLoading || jump !== undefined}
         aria-rowcount={rows + 1}
         aria-colcount={columns.length + 1}
-        aria-activedescendant="active-cell"
+        aria-activedescendant={hasCursor ? ACTIVE_ID : undefined}
         style={{ '--gutter': `${gutter}px` }}
         onScroll={scroll.onScroll}
         onKeyDown={onKeyDown}
         onClick={onClick}
       >
-        <div
-          class="extent"
-          style={{ width: `${across.getTotalSize()}px`, height: `${height + scroll.travel}px` }}
-        >
+        <div class="extent" style={{ width: `${width}px`, height: `${height + scroll.travel}px` }}>
           <div class="window" style={{ height: `${height}px` }}>
             <div role="row" aria-rowindex={1} class="names">
-              <div role="columnheader" aria-colindex={1} aria-label="Row" class="gutter" />
-              {visible.map(({ at, column, field, style }) => (
-                <div
-                  key={column}
-                  role="columnheader"
-                  {...placeOf(HEADER, at)}
-                  style={style}
-                  title={field.name}
-                  data-charted={field.name === charted || undefined}
-                  class={isNumeric(field) ? 'number' : ''}
-                >
-                  <b>{field.name}</b>
-                  <span class="type">{field.type}</span>
-                </div>
+              <div role="columnheader" aria-colindex={1} class="gutter">
+                <span class="unseen">Row</span>
+              </div>
+              {visible.map((column) => (
+                <HeaderCell
+                  key={column.column}
+                  column={column}
+                  isActive={isActive(HEADER, column.at)}
+                  isCharted={column.field.path === props.charted}
+                  direction={directions.get(column.field.path)}
+                />
               ))}
             </div>
-            {body}
+            {onScreen.map((row) => (
+              <div
+                key={row}
+                role="row"
+                aria-rowindex={row + 2}
+                style={{
+                  top: `${HEADER_HEIGHT + row * ROW_HEIGHT - Math.round(scroll.position)}px`,
+                }}
+              >
+                <div role="rowheader" aria-colindex={1} class="gutter">
+                  {formatCount(row + 1)}
+                </div>
+                {visible.map((column) => (
+                  <BodyCell
+                    key={column.column}
+                    column={column}
+                    isActive={isActive(row, column.at)}
+                    cell={cache.get(row, column.column)}
+                  />
+                ))}
+              </div>
+            ))}
           </div>
         </div>
       </div>
-      {!rows && (
+      {!rows && !problem && (
         <p class="empty" role="status">
-          {whenEmpty}
+          {props.whenEmpty}
         </p>
       )}
+      {isLoading && !problem && (
+        <p class="waiting">{query.orderBy ? 'Sorting…' : 'Waiting for the data…'}</p>
+      )}
       {problem && (
-        <Notice problem={problem}>
-          <button type="button" onClick={() => cache.forgetProblems()}>
-            Try again
-          </button>
-        </Notice>
+        <Notice
+          problem={problem}
+          onRetry={() => {
+            if (count?.problem) count.restart()
+            cache.forgetProblems()
+          }}
+        />
       )}
       {opened && (
         <CellDialog
           reader={reader}
-          field={schema[opened.column] as SchemaField}
-          cell={{ view, ...opened }}
+          field={schema[opened.column] as Field}
+          cell={{ query, ...opened }}
           onClose={() => setOpened(undefined)}
         />
       )}
     </div>
   )
-}
-
-function present(cell: ReturnType<BlockCache['get']>): [kind: string, text: string] {
-  if (cell === undefined) return ['loading', '']
-  if (cell === null) return ['null', 'null']
-  return typeof cell === 'string' ? ['', cell.replace(/\r?\n/g, '↵')] : ['failed', 'unreadable']
-}
-
-/** A number is never clipped, since that would mislead. */
-function widthOf(field: SchemaField, characters = 10): number {
-  const content = isNumeric(field) ? characters + 1 : Math.min(characters, 38)
-  const heading = Math.max(
-    Math.min(field.name.length + 1, 28),
-    Math.min(field.type.length * 0.85, 22),
-  )
-  return Math.ceil(Math.max(content, heading, 7) * CHARACTER_WIDTH + PADDING)
 }

@@ -1,0 +1,45 @@
+// A query as JavaScript.
+import type { Source } from '../model/source'
+import type { Query } from './query'
+
+const LINE_LENGTH = 80
+
+export function writeProgram(source: Source, { binary, ...query }: Query): string {
+  const options = writeValue({ ...query, binaryAsString: binary === 'text' || undefined })
+  const place = writeValue('url' in source ? source.url : source.file.name)
+  return [
+    "import { readParquet } from 'marquetry'",
+    '',
+    `const ipc = await readParquet(${options === '{}' ? place : `${place}, ${options}`})`,
+    '',
+  ].join('\n')
+}
+
+/** Unlike JSON, it tells any two filters apart, so it also serves as their key. */
+export function writeValue(value: unknown, indent = ''): string {
+  if (typeof value === 'string') return writeString(value)
+  if (typeof value === 'bigint') return `${value}n`
+  if (typeof value !== 'object' || value === null) return String(value)
+  if (value instanceof Uint8Array) return `Uint8Array.of(${value.join(', ')})`
+  const inner = `${indent}  `
+  const isList = Array.isArray(value)
+  const items = Object.entries(value)
+    .filter(([, item]) => item !== undefined)
+    .map(([key, item]) => (isList ? '' : `${writeKey(key)}: `) + writeValue(item, inner))
+  const [open, close] = isList ? '[]' : '{}'
+  const line = items.join(', ')
+  if (line.includes('\n') || inner.length + line.length > LINE_LENGTH)
+    return `${open}\n${items.map((item) => `${inner}${item},\n`).join('')}${indent}${close}`
+  return isList || !line ? open + line + close : `{ ${line} }`
+}
+
+function writeKey(key: string): string {
+  // Without brackets, this one would set the prototype.
+  if (key === '__proto__') return `['${key}']`
+  return /^[a-z_$][\w$]*$/i.test(key) ? key : writeString(key)
+}
+
+function writeString(text: string): string {
+  const json = JSON.stringify(text)
+  return /['"]/.test(text) ? json : `'${json.slice(1, -1)}'`
+}

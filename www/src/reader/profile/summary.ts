@@ -1,0 +1,20 @@
+import type { Operator } from '../../model/view'
+
+export interface Bar {
+  label: string
+  count: number
+  /** The condition that finds its rows, if one can. */
+  condition?: [operator: Operator, value: string]
+}
+
+export type Chart =
+  | { kind: 'histogram'; bars: (Bar & { tick: string })[]; caption: string }
+  | { kind: 'top'; bars: Bar[]; isExact: boolean }
+
+export type Facts = [label: string, text: string][]
+
+/** Takes a column's values, other than nulls, in bounded memory. */
+export interface Summary {
+  add(value: unknown): void
+  finish(): { facts: Facts; chart?: Chart }
+}

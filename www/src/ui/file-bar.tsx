@@ -1,0 +1,78 @@
+import { useState } from 'preact/hooks'
+import { formatBytes, plural } from '../model/figures'
+import { nameSource, resolveSource, type Source } from '../model/source'
+import { writeProgram } from '../query/code'
+import type { Query } from '../query/query'
+import type { FileInfo, Reader } from '../reader/client'
+import { DownloadDialog } from './download-dialog'
+import { CopyButton } from './parts/copy-button'
+import { Dialog } from './parts/dialog'
+import { Excerpt } from './parts/excerpt'
+import { Icon } from './parts/icon'
+
+interface Props {
+  reader: Reader
+  info: FileInfo
+  source: Source
+  query: Query | undefined
+  columns: number
+  /** The rows of the view, once they are counted. */
+  total: number | undefined
+  onClose(): void
+}
+
+/** What is open, and the ways to take the view elsewhere. */
+export function FileBar({ reader, info, source, query, columns, total, onClose }: Props) {
+  const { schema, numRows, byteLength } = info
+  const [dialog, setDialog] = useState<'code' | 'download'>()
+  const name = nameSource(source)
+  const facts = [plural(numRows, 'row'), plural(schema.length, 'column')]
+  if (byteLength !== undefined) facts.push(formatBytes(byteLength))
+  const close = (): void => setDialog(undefined)
+  const action = (kind: 'code' | 'download', label: string) => (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      disabled={!query || !columns}
+      onClick={() => setDialog(kind)}
+    >
+      <Icon name={kind} />
+      <span class="wide">{label}</span>
+    </button>
+  )
+  return (
+    <>
+      <div class="file">
+        <h1 title={name}>{name}</h1>
+        <span class="muted">{facts.join(' · ')}</span>
+      </div>
+      <button type="button" class="quiet another" onClick={onClose}>
+        Open another
+      </button>
+      {action('code', 'Copy as code')}
+      {action('download', 'Download')}
+      {query && dialog === 'code' && (
+        <CodeDialog
+          code={writeProgram(resolveSource(source, location.href), query)}
+          onClose={close}
+        />
+      )}
+      {query && dialog === 'download' && (
+        <DownloadDialog {...{ reader, name, query, columns }} rows={total} onClose={close} />
+      )}
+    </>
+  )
+}
+
+function CodeDialog({ code, onClose }: { code: string; onClose(): void }) {
+  return (
+    <Dialog title="This view as code" onClose={onClose}>
+      <p class="muted">It gives these rows and columns as Arrow, in Node or in a page.</p>
+      <Excerpt text={code} />
+      <div class="actions">
+        <CopyButton text={code} />
+      </div>
+    </Dialog>
+  )
+}

@@ -1,0 +1,137 @@
+import type { Plan } from 'marquetry'
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
+import { formatCount, formatShare, plural } from '../../model/figures'
+import { clamp, clipRanges, sumRanges } from '../../model/ranges'
+import type { View } from '../../model/view'
+import type { FileInfo, Reader } from '../../reader/client'
+import type { Layout, Place } from '../../reader/layout'
+import { useSize } from '../hooks/use-layout'
+import { useActivity, useTask } from '../hooks/use-task'
+import { Facts } from '../parts/facts'
+import { Notice } from '../parts/notice'
+import { describeReason } from '../traffic-meter'
+import { Mosaic } from './mosaic'
+import { paint } from './paint'
+
+interface Props {
+  reader: Reader
+  info: FileInfo
+  binary: View['binary']
+  plan: Plan['rowGroups'] | undefined
+}
+
+const STEPS: Record<string, [groups: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  PageUp: [-20, 0],
+  PageDown: [20, 0],
+  Home: [0, Number.NEGATIVE_INFINITY],
+  End: [0, Number.POSITIVE_INFINITY],
+}
+
+export function FileMap(props: Props) {
+  const { value: layout, problem } = useTask(props.reader, 'layout', null)
+  return (
+    <section class="file-map" aria-label="File map">
+      <header class="heading">
+        <h2>File map</h2>
+        <span class="muted">{plural(props.info.rowGroups.length, 'row group')}</span>
+      </header>
+      {problem && <Notice problem={problem} />}
+      {layout && layout.sizes.length > 0 && <Chunks {...props} layout={layout} />}
+    </section>
+  )
+}
+
+function Chunks({ reader, info, binary, plan, layout }: Props & { layout: Layout }) {
+  const groups = info.rowGroups.length
+  const [place, setPlace] = useState<Place>({ group: 0, column: 0 })
+  const { group, column } = place
+  const { ranges: fetched } = useActivity(reader)
+  const mosaic = useMemo(() => new Mosaic(layout), [layout])
+  const pruned = useMemo(
+    () => new Map(plan?.flatMap(({ index, prunedBy }) => (prunedBy ? [[index, prunedBy]] : []))),
+    [plan],
+  )
+  const canvas = useRef<HTMLCanvasElement>(null)
+  const { width } = useSize(canvas)
+  useEffect(() => {
+    // A large map is repainted only once the reads pause.
+    const delay = layout.sizes.length > 5000 ? 150 : 0
+    const scene = { layout, mosaic, pruned, fetched }
+    const timer = setTimeout(() => canvas.current && paint(canvas.current, scene), delay)
+    return () => clearTimeout(timer)
+  }, [layout, mosaic, pruned, fetched, width])
+
+  // The last facts stay until the next arrive, so that the panel does not flicker.
+  const facts = useRef<[string, string][]>([])
+  facts.current = useTask(reader, 'chunk', { place, binary }).value ?? facts.current
+
+  function point({ clientX, clientY }: PointerEvent): void {
+    const { left, top, width, height } = (canvas.current as Element).getBoundingClientRect()
+    setPlace(mosaic.find((clientX - left) / width, (clientY - top) / height))
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = STEPS[event.key]
+    if (!step) return
+    event.preventDefault()
+    setPlace({
+      group: clamp(group + step[0], 0, groups - 1),
+      column: clamp(column + step[1], 0, layout.columns.length - 1),
+    })
+  }
+
+  const box = mosaic.box(place)
+  const percent = (share: number): string => `${100 * share}%`
+  const chunk = group * layout.columns.length + column
+  const [offset, size] = [layout.offsets[chunk] as number, layout.sizes[chunk] as number]
+  const reason = pruned.get(group)
+  const share = formatShare(sumRanges(clipRanges(fetched, offset, offset + size)), size)
+  return (
+    <>
+      <div
+        class="map"
+        role="application"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
+        tabIndex={0}
+        aria-label="Row groups by columns. Arrow keys move between chunks."
+        style={{ height: `${clamp(groups * 16, 64, 200)}px` }}
+        onKeyDown={onKeyDown}
+        onPointerMove={point}
+        onPointerDown={point}
+      >
+        <canvas ref={canvas} />
+        <i
+          style={{
+            left: percent(box.x),
+            top: percent(box.y),
+            width: percent(box.width),
+            height: percent(box.height),
+          }}
+        />
+      </div>
+      <ul class="legend">
+        <li class="stored">Chunk, by size</li>
+        <li class="fetched">Read</li>
+        {pruned.size > 0 && <li class="pruned">Pruned</li>}
+      </ul>
+      <div aria-live="polite">
+        <h3>
+          {layout.columns[column]}{' '}
+          <span class="muted">
+            group {formatCount(group)} · {plural(info.rowGroups[group]?.numRows ?? 0, 'row')}
+          </span>
+        </h3>
+        <Facts
+          facts={[
+            ...facts.current,
+            ['Read', reason ? `${share}, pruned by ${describeReason(reason)}` : share],
+          ]}
+        />
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,23 @@
+/**
+ * When the focused element is removed or disabled, a browser sends the keyboard back to the top of
+ * the page. This moves it to the nearest element with `data-home` instead.
+ */
+export function keepFocus(root: HTMLElement): void {
+  let ancestry: HTMLElement[] = []
+  root.addEventListener('focusin', (event) => {
+    ancestry = event.composedPath().filter((target) => target instanceof HTMLElement)
+  })
+  new MutationObserver(() => {
+    const [last] = ancestry
+    if (!last || (last.isConnected && !last.matches(':disabled'))) return
+    if (document.activeElement !== document.body && document.activeElement !== last) return
+    const homes = ancestry
+      .filter((element) => element.isConnected)
+      .flatMap((element) => [element, ...element.querySelectorAll<HTMLElement>('[data-home]')])
+    // One in a hidden pane refuses the focus.
+    for (const home of homes.filter(({ dataset }) => 'home' in dataset)) {
+      home.focus({ preventScroll: true })
+      if (document.activeElement === home) break
+    }
+  }).observe(root, { childList: true, subtree: true, attributeFilter: ['disabled'] })
+}

@@ -1,0 +1,141 @@
+// Every value and every bar, which would take too long by clicks: the viewer's source, in Node.
+import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { before, test } from 'node:test'
+import { pathToFileURL } from 'node:url'
+import { build } from 'esbuild'
+import { expected, folder, here, pathOf } from '../support/files.js'
+
+const MODULES = [
+  'model/view',
+  'query/query',
+  'reader/cells',
+  'reader/meter',
+  'reader/profile/profile',
+  'reader/table',
+]
+const job = { signal: new AbortController().signal, report() {} }
+
+// Node 20 lacks it.
+Map.groupBy ??= (items, keyOf) => {
+  const groups = new Map()
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item])
+  return groups
+}
+
+async function importViewer() {
+  const outfile = join(folder, 'viewer.mjs')
+  const built = ({ path }) => ({
+    path: pathToFileURL(here(`../../../dist/${path.split('/')[1] ?? 'index'}.js`)).href,
+    external: true,
+  })
+  await build({
+    stdin: {
+      contents: MODULES.map((name) => `export * from './${name}'`).join('\n'),
+      resolveDir: here('../../src'),
+    },
+    plugins: [
+      { name: 'built', setup: (bundler) => bundler.onResolve({ filter: /^marquetry/ }, built) },
+    ],
+    bundle: true,
+    format: 'esm',
+    outfile,
+  })
+  return import(pathToFileURL(outfile))
+}
+
+export default function exactness() {
+  let viewer
+  before(async () => {
+    viewer = await importViewer()
+  })
+
+  async function open(name) {
+    const { Table, Meter, WHOLE_FILE, compileQuery } = viewer
+    const file = new File([readFileSync(pathOf(name))], name)
+    const table = await Table.open({ file }, new Meter(() => {}))
+    const compile = (view) => compileQuery({ ...WHOLE_FILE, ...view }, table.schema)
+    const count = (...conditions) => table.data.count({ filter: compile({ conditions }).filter })
+    const chart = async (path) => (await viewer.profileColumn(table, compile({}), path, job)).chart
+    return { table, compile, count, chart }
+  }
+
+  test('each value that the grid shows finds its own row', async () => {
+    for (const [name, binary] of [
+      ['awkward', 'hex'],
+      ['awkward', 'text'],
+      ['duckdb', 'hex'],
+    ]) {
+      const { table, compile, count } = await open(name)
+      const columns = [...table.schema.keys()].filter((at) => !table.schema[at].children.length)
+      const window = { query: compile({ binary }), offset: 0, limit: 8, columns }
+      const blocks = await viewer.readBlocks(table, window, { limit: 160 }, job.signal)
+      for (const [at, { cells }] of blocks.entries()) {
+        const { path } = table.schema[columns[at]]
+        const shown = cells
+          .filter((cell) => cell !== null)
+          .map((cell) => cell.replace(/\r?\n/g, '↵'))
+        assert.ok(shown.length > 1, path)
+        for (const text of shown) {
+          const padded = text.trim() === text ? ` ${text} ` : text
+          assert.equal(await count([path, 'eq', padded]), 1, `${path} = ${text}`)
+          assert.equal(await count([path, 'ne', text]), shown.length - 1, `${path} ≠ ${text}`)
+        }
+        const isNull = cells.length - shown.length
+        if (isNull) assert.equal(await count([path, 'eq', 'null']), isNull)
+      }
+    }
+  })
+
+  test('a typed value stands for all that it leaves out', async () => {
+    const { count } = await open('awkward')
+    for (const [condition, rows] of [
+      // The hour that autumn repeats.
+      [['zoned', 'eq', '2024-11-03 01:30:00'], 2],
+      [['zoned', 'eq', '2024-11-03 1:30'], 2],
+      [['zoned', 'eq', '2024-11-03T05:30:00Z'], 1],
+      [['zoned', 'eq', '1969-12'], 2],
+      [['zoned', 'eq', '1970'], 0],
+      [['zoned', 'in', '2024-11-03, 1969-12-31'], 4],
+      [['utc', 'eq', '1970-01-01 00:00'], 8],
+      [['offset', 'lt', '1969-12-31 20:30'], 4],
+      [['date', 'lte', '1969'], 4],
+      [['time', 'eq', '3:00'], 1],
+      [['duration', 'gte', '0.002 ms'], 2],
+      [['text', 'in', '"x, y", "q", null'], 3],
+    ]) {
+      assert.equal(await count(condition), rows, String(condition))
+    }
+  })
+
+  test('each bar finds as many rows as it counts', async () => {
+    for (const name of ['spreads', 'awkward']) {
+      const { table, count, chart } = await open(name)
+      for (const { path } of table.schema) {
+        const { bars, kind } = await chart(path)
+        assert.ok(bars.length > 1 && bars.length <= 61, `${path} has ${bars.length} bars`)
+        for (const { condition, count: rows } of bars)
+          assert.equal(await count([path, ...condition]), rows, `${path} ${condition}`)
+        const sum = bars.reduce((sum, bar) => sum + bar.count, 0)
+        if (name === 'spreads') assert.deepEqual([kind, sum], ['histogram', 12_000], path)
+      }
+    }
+  })
+
+  test("time bins are whole periods on the column's clock", async () => {
+    const { chart } = await open('spreads')
+    for (const [path, period] of [
+      ['minutes', '5 minutes'],
+      ['hours', 'hour'],
+      ['days', 'day'],
+      ['weeks', 'week'],
+      ['months', 'month'],
+    ]) {
+      const { caption, bars } = await chart(path)
+      assert.equal(caption, `Rows per ${period} in America/New_York`)
+      const counts = Object.fromEntries(bars.map(({ label, count }) => [label, count]))
+      if (path in expected.bins) assert.deepEqual(counts, expected.bins[path])
+    }
+  })
+}

@@ -1,0 +1,192 @@
+"""Writes the files that the viewer's tests open into the folder given.
+
+Prints, as JSON, the answers that the tests expect of them.
+"""
+
+import json
+import math
+import random
+import struct
+import sys
+import uuid
+from collections import Counter
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+folder = Path(sys.argv[1])
+expected = {}
+random.seed(1)
+
+
+def write(name, table, **options):
+    pq.write_table(table, folder / f"{name}.parquet", **options)
+
+
+# 100 million rows. `million` tells the row group, and `edge` marks the last row of each.
+edge = pa.concat_arrays([pa.repeat(False, 999_999), pa.array([True])])
+schema = pa.schema({"million": pa.int32(), "edge": pa.bool_()})
+with pq.ParquetWriter(folder / "tall.parquet", schema, compression="zstd") as writer:
+    for million in range(100):
+        column = pa.repeat(pa.scalar(million, pa.int32()), 1_000_000)
+        writer.write_table(pa.table([column, edge], schema=schema))
+
+# 40,000 chunks.
+wide = pa.table({f"c{index}": range(index, index + 10) for index in range(4000)})
+write("wide", wide, row_group_size=1)
+
+ids = pa.table({"id": range(200_000), "label": [f"row {index}" for index in range(200_000)]})
+write("ids", ids, row_group_size=20_000)
+
+write("checked", ids.slice(0, 1000), write_page_checksum=True)
+data = bytearray((folder / "checked.parquet").read_bytes())
+(folder / "cut.parquet").write_bytes(data[:-100])
+chunk = pq.read_metadata(folder / "checked.parquet").row_group(0).column(1)
+data[chunk.dictionary_page_offset + 100] ^= 0xFF
+(folder / "damaged.parquet").write_bytes(data)
+
+markup = {
+    "<img src=x onerror=alert(1)>": ["<script>alert(1)</script>", "<b>bold</b>"],
+    "=SUM(A1)": ["=1+1", '@a,"b"'],
+    "n": [-1, None],
+}
+write("markup", pa.table(markup))
+
+types = {
+    "decimal": pa.array([Decimal("-12345678901234567890.50"), None], pa.decimal128(30, 2)),
+    "big": [2**63 - 1, None],
+    "single": pa.array([0.1, None], pa.float32()),
+    "nanos": pa.array([-1, None], pa.timestamp("ns")),
+    "zoned": pa.array([1_720_000_000_000_001, None], pa.timestamp("us", "Asia/Kolkata")),
+    "day": [date(1, 2, 3), None],
+    "time": [time(13, 5, 0, 500), None],
+    "bytes": [b"\x00\xff", None],
+    "nested": [{"on": [date(2024, 2, 29), None], "cost": Decimal("1.50")}, None],
+    "map": pa.array([[("a", 1)], None], pa.map_(pa.string(), pa.int64())),
+    "huge": ["x" * 5_000_000 + "end", None],
+}
+write("types", pa.table(types))
+write("twins", pa.table([[1], [2], [3]], names=["a", "a", "7"]))
+
+JSON = ['{"b": 1234567890.123456789012, "1":[NaN, -Infinity]}', "{not json"]
+POINT = struct.pack("<BIdd", 1, 1, 1.5, 2)
+stored = {
+    "json": pa.array(JSON, pa.json_()),
+    "map": pa.array([[("k", 1), ("k", 2)], []], pa.map_(pa.string(), pa.int64())),
+    "impala": ["Zürich".encode(), b"\x00\xff"],
+    "broken": pa.array([b"a\xffb", b"sound"]).view(pa.string()),
+    "shape": [POINT[:9], POINT],
+}
+geo = {"version": "1.1.0", "columns": {"shape": {"encoding": "WKB", "geometry_types": []}}}
+write("stored", pa.table(stored).replace_schema_metadata({"geo": json.dumps(geo)}))
+duckdb.sql(f"""COPY (
+    SELECT {{'on': DATE '2024-02-29'}}::VARIANT AS variant,
+        INTERVAL '14 months 3 days 4.5 seconds' AS span, 'infinity'::TIMESTAMP AS until
+    UNION ALL SELECT NULL, INTERVAL '1 day', TIMESTAMP '2024-01-01'
+) TO '{folder / "duckdb.parquet"}'""")
+
+# Every half hour for ten days.
+start = datetime(2024, 7, 1, tzinfo=UTC)
+instants = [start + timedelta(minutes=30 * step) for step in range(480)]
+readings = {
+    "at": pa.array(instants, pa.timestamp("us", "Asia/Kolkata")),
+    "clock": [instant.time() for instant in instants],
+    "ratio": pa.array([(1 + step % 9) / 10 for step in range(480)], pa.float32()),
+    "day": [20240101 + step % 3 for step in range(480)],
+    "cost": pa.array([Decimal(step) / 4 for step in range(480)], pa.decimal128(9, 2)),
+    "$or": [step % 4 for step in range(480)],
+    "big": [2**62 + 7919 * step for step in range(480)],
+    "place": [f"A station with a long name, number {step % 3}" for step in range(480)],
+    "site": [{"city": ["Pune", "Agra"][step % 2], "tags": [f"t{step}"]} for step in range(480)],
+}
+write("readings", pa.table(readings))
+write("gaps", pa.table({"name": [None if index % 50 == 0 else "é" for index in range(1000)]}))
+
+# Values that are hard to type back, each in a row of its own.
+NEW_YORK = ZoneInfo("America/New_York")
+autumn = int(datetime(2024, 11, 3, 5, 30, tzinfo=UTC).timestamp())
+awkward = {
+    "text": ["", "AB  ", "a\nb", "c\r\nd", "x, y", '"q"', "null", "😀" * 200],
+    "bytes": [b"", b"0x41", b"A", b"\xff", b" b ", b"\0" * 200, b"y" * 200, "é".encode()],
+    "double": [math.nan, math.inf, -math.inf, -0.0, 1e-320, 1e21, 0.1 + 0.2, -1.5],
+    "single": pa.array([0.9, 1e-45, 3.4e38, 16777216, 0.1, -7, 1e-7, math.nan], pa.float32()),
+    "half": pa.array([0.1, 65504, 6e-8, 1, 2049, -0.3, 0, 7], pa.float32()).cast(pa.float16()),
+    "unsigned": pa.array([2**64 - 1 - index for index in range(8)], pa.uint64()),
+    "decimal": pa.array([Decimal(index - 4) / 100 for index in range(8)], pa.decimal256(70, 30)),
+    "date": pa.array(
+        [-(2**31), -800_000, -719_528, -1, 0, 2_932_897, 9e6, 2**31 - 1], pa.int32()
+    ).cast(pa.date32()),
+    "zoned": pa.array(
+        [1000 * second for second in [autumn, autumn + 3600, -4e9, 0, 4e11, 9e12, -9e12, 1]],
+        pa.int64(),
+    ).cast(pa.timestamp("ms", NEW_YORK.key)),
+    "offset": pa.array(range(-4, 4), pa.timestamp("ns", "-03:30")),
+    "utc": pa.array([index * 500_000 for index in range(8)], pa.timestamp("us", "UTC")),
+    "time": pa.array([index * 10_800_001 for index in range(8)], pa.time32("ms")),
+    "duration": pa.array(range(-4, 4), pa.duration("us")),
+    "uuid": pa.array([uuid.UUID(int=index << 100).bytes for index in range(8)], pa.uuid()),
+    "flag": [True, *[None] * 6, False],
+}
+write("awkward", pa.table(awkward))
+
+# More distinct values than a histogram counts one by one.
+ROWS = 12_000
+
+
+def spread(low, high):
+    return [random.randrange(int(low), int(high)) for _ in range(ROWS)]
+
+
+def around_autumn(seconds):
+    counts = spread((autumn - seconds) * 1000, (autumn + seconds) * 1000)
+    return pa.array(counts, pa.timestamp("ms", NEW_YORK.key))
+
+
+spreads = {
+    "integer": pa.array(spread(-(2**31), 2**31), pa.int32()),
+    "narrow": [2**62 + offset for offset in spread(0, 1e5)],
+    "decimal": pa.array([Decimal(n) / 1000 for n in spread(-1e6, 1e6)], pa.decimal128(12, 3)),
+    "tenths": pa.array([n / 10 for n in spread(0, 30)], pa.float32()),
+    "double": [n / 1e5 for n in spread(-1e5, 1e5)],
+    "extreme": [*(n / 7 for n in spread(0, 1e6)[2:]), -sys.float_info.max, sys.float_info.max],
+    "half": pa.array(spread(-65_000, 65_000), pa.float32()).cast(pa.float16()),
+    "minutes": around_autumn(7200),
+    "hours": around_autumn(86_400),
+    "days": around_autumn(20 * 86_400),
+    "weeks": around_autumn(100 * 86_400),
+    "months": around_autumn(600 * 86_400),
+    "ages": pa.array(spread(-1e7, 1e7), pa.date32()),
+    "time": pa.array(spread(0, 86_400_000), pa.time32("ms")),
+    "duration": pa.array(spread(-1e9, 1e9), pa.duration("ns")),
+}
+write("spreads", pa.table(spreads))
+expected["bins"] = {
+    name: Counter(instant.strftime(pattern) for instant in spreads[name].to_pylist())
+    for name, pattern in [("days", "%Y-%m-%d"), ("months", "%Y-%m")]
+}
+
+shuffled = random.sample(range(200_000), 200_000)
+keyed = pa.table({"id": range(200_000), "key": shuffled, "parity": [n % 2 for n in shuffled]})
+write("shuffled", keyed, row_group_size=50_000, write_page_index=True, max_rows_per_page=2000)
+order = pc.sort_indices(keyed, [("key", "descending")])
+expected["byKey"] = {row: order[row - 1].as_py() for row in [1, 100_000, 150_000, 200_000]}
+
+# Its key is larger than the library's cache.
+heavy = pa.table(
+    {"id": range(20_000), "key": [f"{index:05}".ljust(1200) for index in range(20_000)]}
+)
+write("heavy", heavy, compression="none", use_dictionary=False, write_statistics=False)
+
+flights = pq.read_table(folder / "flights-3m.parquet", columns=["date"])["date"].cast(pa.date32())
+expected["flights"] = {
+    name: pc.sum(getattr(pc, name)(flights, date(2001, 3, 5))).as_py()
+    for name in ["equal", "less_equal", "greater"]
+}
+
+print(json.dumps(expected))
