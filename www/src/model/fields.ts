@@ -8,6 +8,12 @@ export interface Field extends SchemaField, Pick<OutputField, 'path' | 'extensio
   children: Field[]
 }
 
+export interface GeoJson {
+  type: string
+  coordinates?: unknown[]
+  geometries?: GeoJson[]
+}
+
 export function describeFields(schema: SchemaField[], metadata: Metadata): Field[] {
   const asOutput = (field: SchemaField): Parameters<typeof resolveFields>[0][number] => ({
     ...field,
@@ -25,22 +31,33 @@ export function isNumeric({ dataType }: Field): boolean {
   return isNumericType(dataType)
 }
 
-export function isStruct({ dataType, extension }: Field): boolean {
-  return dataType.kind === 'struct' && !extension
+/** Whether rows decode it into a value whose shape the schema does not tell. */
+export function isEncoded({ extension, geometry }: Field): boolean {
+  return extension === 'variant' || geometry !== undefined
+}
+
+export function isStruct(field: Field): boolean {
+  return field.dataType.kind === 'struct' && !isEncoded(field)
+}
+
+/** Rows give a geometry as it is stored if only the file's Arrow schema calls it one. */
+export function isGeoJson(value: unknown, { geometry }: Field): value is GeoJson {
+  return geometry !== undefined && typeof Object(value).type === 'string'
 }
 
 /** Whether its values have an order. */
-export function isPlain({ children, dataType, extension }: Field): boolean {
-  return !children.length && dataType.kind !== 'struct' && extension !== 'wkb'
+export function isPlain({ children, dataType, geometry }: Field): boolean {
+  return !children.length && dataType.kind !== 'struct' && !geometry
 }
 
 /** Bytes that have no other meaning. */
-export function isBinary({ dataType: { kind }, extension }: Field): boolean {
-  return (kind === 'binary' || kind === 'fixedSizeBinary') && !extension
+export function isBinary({ dataType: { kind }, extension, geometry }: Field): boolean {
+  return (kind === 'binary' || kind === 'fixedSizeBinary') && !extension && !geometry
 }
 
-export function hasBinary(field: Field): boolean {
-  return isBinary(field) || (!field.extension && field.children.some(hasBinary))
+/** Whether it, or a field inside it that is seen as such, passes a test. */
+export function holds(field: Field, test: (field: Field) => boolean): boolean {
+  return test(field) || (!isEncoded(field) && field.children.some((child) => holds(child, test)))
 }
 
 /** The fields with at most one value in a row, by dotted path. Each has its chain from the top. */

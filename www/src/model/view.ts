@@ -8,6 +8,7 @@ export const OPERATORS = {
   range: 'is from, up to',
   in: 'is one of',
   contains: 'contains',
+  bbox: 'meets the box',
   null: 'is null',
   notNull: 'is not null',
 }

@@ -20,6 +20,7 @@ export function listOperators(field: Field): Operator[] {
   return [
     ...(isPlain(field) ? COMPARISONS : []),
     ...(mayContain ? (['contains'] as const) : []),
+    ...(field.geometry ? (['bbox'] as const) : []),
     'null',
     'notNull',
   ]
@@ -53,6 +54,8 @@ export function compileCondition([path, operator, text]: Condition, field: Field
     }
     case 'contains':
       return contains(text, field, on)
+    case 'bbox':
+      return on({ $bbox: parseBox(text) })
     default: {
       const { first, end } = parseBound(text, field)
       if (end !== undefined && operator === 'lte') return on({ $lt: end })
@@ -85,6 +88,14 @@ function parseBound(text: string, field: Field): Typed {
   const value = parseValue(text, field)
   if (value.first === undefined) fail('VIEW', `Only =, ≠ and "is one of" can find ${text.trim()}.`)
   return value
+}
+
+function parseBox(text: string): [number, number, number, number] {
+  const sides = splitList(text).map((side) => Number(side || Number.NaN))
+  const [west = 0, south = 0, east = 0, north = 0] = sides
+  if (sides.length === 4 && !sides.some(Number.isNaN) && south <= north)
+    return [west, south, east, north]
+  return fail('VIEW', 'A box needs its west, south, east and north, such as -10, 35, 30, 60.')
 }
 
 function contains(typed: string, field: Field, on: Subject): Filter {

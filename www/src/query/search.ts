@@ -1,6 +1,6 @@
 // Tests of all the text in a column, at any depth.
 import type { Filter } from 'marquetry'
-import { type Field, isBinary, isStruct, withoutNamesakes } from '../model/fields'
+import { type Field, isBinary, isEncoded, isStruct, withoutNamesakes } from '../model/fields'
 import type { View } from '../model/view'
 import type { Test } from './typed'
 
@@ -30,7 +30,7 @@ export function findText(
       findText(child, path === undefined ? child.name : `${path}.${child.name}`, test, binary),
     )
   }
-  const [element] = field.extension ? [] : field.children
+  const [element] = isEncoded(field) ? [] : field.children
   const filters = element ? findText(element, undefined, test, binary) : []
   return filters.length ? [on({ $any: anyOf(filters) } as Test)] : []
 }

@@ -1,6 +1,7 @@
+import type { ReadOptions } from 'marquetry'
 import { iterateRows } from 'marquetry/rows'
 import { findColumns } from '../model/columns'
-import { type Field, rowKeys } from '../model/fields'
+import { type Field, holds, isEncoded, rowKeys } from '../model/fields'
 import type { Problem } from '../model/problem'
 import type { Query } from '../query/query'
 import { formatValue, ROW_FORMS, type Style } from '../values/format'
@@ -24,6 +25,9 @@ export interface Window {
   columns: number[]
 }
 
+const VALUE_FAULTS = ['CORRUPT', 'UNSUPPORTED', 'LIMIT']
+const COLUMN_FAULTS = [...VALUE_FAULTS, 'CHECKSUM', 'ENCRYPTED', 'OUT_OF_RANGE']
+
 /** A column that cannot be read does not take its neighbours with it, and nor does a value. */
 export async function readBlocks(
   table: Table,
@@ -31,50 +35,48 @@ export async function readBlocks(
   style: Style,
   signal: AbortSignal,
 ): Promise<Block[]> {
+  const rows = await table
+    .select(window.query.filter)
+    .locate(window.query.orderBy, window.offset, window.limit)
   const blocks = window.columns.map((): Block => ({ cells: [] }))
   try {
-    await readCells(table, window, style, signal, blocks)
+    await readCells(table, window, { ...rows, signal }, style, blocks)
     return blocks
   } catch (error) {
     signal.throwIfAborted()
     const problem = table.explain(error)
-    const { code, column, rowGroup } = Object(error)
-    if (column === undefined || code === 'IO' || code === 'FILE_CHANGED')
-      return blocks.map(({ cells }) => ({ cells, problem }))
-    if (blocks.length > 1) {
-      const reads = window.columns.map((column) =>
-        readBlocks(table, { ...window, columns: [column] }, style, signal),
-      )
-      return (await Promise.all(reads)).flat()
-    }
-    const [{ cells }] = blocks as [Block]
-    // The decoder names the row group of a bad page. Rows fail without one, at the value itself.
-    const isOfValue = rowGroup === undefined && /^(CORRUPT|UNSUPPORTED|LIMIT)$/.test(code)
-    if (!isOfValue) return [{ cells, problem }]
-    const done = cells.push(problem)
-    if (done >= window.limit) return blocks
-    const rest = { ...window, offset: window.offset + done, limit: window.limit - done }
-    const [after] = (await readBlocks(table, rest, style, signal)) as [Block]
-    return [{ ...after, cells: [...cells, ...after.cells] }]
+    const failed = blocks.map(({ cells }) => ({ cells, problem }))
+    if (!COLUMN_FAULTS.includes(problem.code)) return failed
+    const read = (part: Partial<Window>) => readBlocks(table, { ...window, ...part }, style, signal)
+    const { columns, offset, limit } = window
+    if (columns.length > 1)
+      return (await Promise.all(columns.map((column) => read({ columns: [column] })))).flat()
+    // Only a Variant or a geometry can be invalid by itself. Halving the rows finds which are.
+    const mayBeValue = holds(table.schema[columns[0] as number] as Field, isEncoded)
+    if (!mayBeValue || !VALUE_FAULTS.includes(problem.code)) return failed
+    if (limit === 1) return [{ cells: [problem] }]
+    const half = limit >> 1
+    const [before] = (await read({ limit: half })) as [Block]
+    if (before.problem) return [before]
+    const [after] = (await read({ offset: offset + half, limit: limit - half })) as [Block]
+    return [{ ...after, cells: [...before.cells, ...after.cells] }]
   }
 }
 
 async function readCells(
   table: Table,
-  { query, offset, limit, columns }: Window,
+  { query, columns }: Window,
+  rows: ReadOptions & { signal: AbortSignal },
   given: Style,
-  signal: AbortSignal,
   blocks: Block[],
 ): Promise<void> {
-  const selection = table.select(query.filter)
-  const rows = await selection.locate(query.orderBy, offset, limit)
-  await giveWay(signal)
+  await giveWay(rows.signal)
   const fieldOf = (column: number): Field => table.schema[column] as Field
   const names = [...new Set(columns.map((column) => fieldOf(column).name))]
   const read = findColumns(table.schema, names)
   const keys = rowKeys(read.map(fieldOf))
   const style = { ...given, binary: query.binary }
-  const options = { ...rows, ...ROW_FORMS, columns: names, signal }
+  const options = { ...rows, ...ROW_FORMS, columns: names }
   for await (const row of iterateRows(table.data, options)) {
     for (const [at, column] of columns.entries()) {
       const value = row[keys[read.indexOf(column)] as string]

@@ -1,6 +1,7 @@
-import type { Literal, ParquetFile } from 'marquetry'
+import type { Literal, ParquetFile, ReadOptions } from 'marquetry'
 import { describeFields, type Field } from '../model/fields'
 import { formatBytes, formatCount } from '../model/figures'
+import { mergeRanges, type Range } from '../model/ranges'
 import { formatValue, type Style } from '../values/format'
 import { formatTemporal } from '../values/times'
 
@@ -14,6 +15,9 @@ export interface Layout {
   columns: string[]
   offsets: Float64Array
   sizes: Float64Array
+  /** Of each column's chunks, and of all. */
+  totals: number[]
+  total: number
 }
 
 export function readLayout(file: ParquetFile): Layout {
@@ -21,13 +25,24 @@ export function readLayout(file: ParquetFile): Layout {
   const columns = groups ? file.columnChunks(0).map(({ path }) => path.join('.')) : []
   const offsets = new Float64Array(groups * columns.length)
   const sizes = new Float64Array(offsets.length)
+  const totals = columns.map(() => 0)
   for (let group = 0; group < groups; group++) {
     for (const [column, chunk] of file.columnChunks(group).entries()) {
       offsets[group * columns.length + column] = chunk.offset
       sizes[group * columns.length + column] = chunk.compressedSize
+      totals[column] = (totals[column] as number) + chunk.compressedSize
     }
   }
-  return { columns, offsets, sizes }
+  return { columns, offsets, sizes, totals, total: totals.reduce((sum, size) => sum + size, 0) }
+}
+
+/** The bytes that a filter leaves to be read of some row groups. The rest are pruned pages. */
+export async function findLiveRanges(
+  file: ParquetFile,
+  options: Pick<ReadOptions, 'filter' | 'rowGroups' | 'signal'>,
+): Promise<Range[]> {
+  const { ranges } = await file.explain(options)
+  return mergeRanges(ranges.map(({ start, end }) => [start, end]))
 }
 
 export function describeChunk(

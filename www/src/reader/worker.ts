@@ -6,7 +6,7 @@ import type { Query } from '../query/query'
 import { type Block, readBlocks, type Window } from './cells'
 import { writeArrow, writeCsv } from './download'
 import type { Job } from './job'
-import { describeChunk, type Place, readLayout } from './layout'
+import { describeChunk, findLiveRanges, type Place, readLayout } from './layout'
 import { Meter, type Traffic } from './meter'
 import { profileColumn } from './profile/profile'
 import type { Tally } from './selection'
@@ -58,6 +58,8 @@ const tasks = {
   download: ({ query, format }: { query: Query; format: 'csv' | 'arrows' }, job: Job<number>) =>
     (format === 'csv' ? writeCsv : writeArrow)(table, query, job),
   layout: async (_: null, __: Job) => readLayout(table.data),
+  liveRanges: ({ query, rowGroups }: { query: Query; rowGroups: number[] }, { signal }: Job) =>
+    findLiveRanges(table.data, { filter: query.filter, rowGroups, signal }),
   chunk: async ({ place, binary }: { place: Place; binary: Query['binary'] }, _: Job) =>
     describeChunk(table.data, place, binary),
 }

@@ -112,7 +112,7 @@ export function Workspace({ reader, info, visit, onClose }: Props) {
             knownProblem={rowsProblem}
             onNarrow={(condition) => changeView(narrow(view, condition))}
           />
-          <FileMap {...{ reader, info }} binary={view.binary} plan={tally?.plan} />
+          <FileMap {...{ reader, info, query, filterKey }} plan={tally?.plan} />
         </aside>
       </main>
       <TrafficMeter {...{ reader, info }} isLocal={!('url' in source)} plan={tally?.plan} />

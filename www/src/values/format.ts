@@ -3,7 +3,7 @@ import { roundToHalf } from '../../../src/js/values/float16'
 import { formatBytes, formatSingle } from '../../../src/js/values/format'
 import { formatInterval } from '../../../src/js/values/interval'
 import { parseBytes } from '../../../src/js/values/parse'
-import { type Field, isBinary, isNumeric, rowKeys } from '../model/fields'
+import { type Field, isBinary, isGeoJson, isNumeric, rowKeys } from '../model/fields'
 import { formatIso, formatTemporal } from './times'
 
 /** The row options whose values `formatValue` takes. None loses a digit or an entry. */
@@ -30,7 +30,8 @@ export function formatValue(value: unknown, field: Field, style: Style = {}): st
 
   function write(item: unknown, given: Field | undefined, depth: number): void {
     // A Variant or a geometry has a shape of its own, whatever the schema says.
-    const type = given?.extension === 'variant' || given?.extension === 'wkb' ? undefined : given
+    const type =
+      given && (given.extension === 'variant' || isGeoJson(item, given)) ? undefined : given
     if (item === null || typeof item !== 'object' || item instanceof Uint8Array) {
       const leaf = formatLeaf(item, type, style)
       text += (depth || !type) && isQuoted(item, type) ? JSON.stringify(leaf) : leaf

@@ -114,6 +114,31 @@ export default function main(site) {
     await counted(page, '3 of 480 rows')
   })
 
+  test('maps a geometry column, and filters by a dragged box', async (t) => {
+    const page = await site.open(t, 'places')
+    const map = (await chart(page, 'shape')).getByRole('img', { name: 'Map of the shapes' })
+    // From the shapes' coordinates, which are 100 wide and 50 high, to the map's pixels.
+    const { width } = await map.boundingBox()
+    const place = (x, y) => [8 + (x * (width - 16)) / 100, 8 + ((50 - y) * (width - 16)) / 100]
+    const isInked = ([left, top]) =>
+      document.querySelector('.shape-map canvas').getContext('2d').getImageData(left, top, 1, 1)
+        .data[3] > 0
+    for (const pixel of [place(5, 20), place(80, 20), place(50, 50)])
+      await page.waitForFunction(isInked, pixel)
+    for (const pixel of [place(20, 20), place(90, 10)])
+      assert.equal(await page.evaluate(isInked, pixel), false)
+
+    const { x, y } = await map.boundingBox()
+    const moveTo = ([left, top]) => page.mouse.move(x + left, y + top)
+    await moveTo(place(95, 30))
+    await page.mouse.down()
+    await moveTo(place(65, 52))
+    await page.mouse.up()
+    // The line, and the points at 70, 80 and 90.
+    await counted(page, '4 of 14 rows')
+    assert.deepEqual([(await cells(page, 1))[0], (await cells(page, 2))[0]], ['1', '10'])
+  })
+
   test('goes back from a local file to the start page, and forward to its view', async (t) => {
     const page = await site.openLocal(t, 'ids')
     await addFilter(page, 'id', 'lt', '7')

@@ -30,7 +30,7 @@ export default function values(site) {
     const point = '{"type": "Point", "coordinates": [1.5, 2]}'
     assert.deepEqual(await cells(page, 2), ['{not json', '{}', '0x00ff', 'sound', point])
     await row(page, 1).getByText('unreadable').dblclick()
-    await see(page.getByRole('dialog'), 'A geometry is not valid WKB: it ends early.')
+    await see(page.getByRole('dialog'), /geometry.*WKB/)
     await page.keyboard.press('Escape')
 
     await page.getByLabel('Binary as text').check()

@@ -15,6 +15,7 @@ import {
   see,
 } from '../support/actions.js'
 import { runCode } from '../support/code.js'
+import { expected } from '../support/files.js'
 
 /** As version 0.1.0 wrote them. FILES stands for the server's origin. */
 const RELEASED_LINKS = [
@@ -71,6 +72,26 @@ export default function views(site) {
     await page.locator('[aria-sort=descending]').waitFor()
     const lines = ['\ufefflabel', ...labels.toReversed(), '']
     assert.equal(String(await download(page, 'CSV')), lines.join('\r\n'))
+  })
+
+  test("shows each column's total, and the pages that a filter prunes", async (t) => {
+    const page = await site.open(t, 'shuffled', { filter: '[["id","range","50000, 60000"]]' })
+    const map = page.getByLabel('File map')
+    await map.getByTitle(`${expected.keyBytes.toLocaleString('en')} bytes`).click()
+    await see(map, '100%, by statistics')
+    await map.getByRole('application').press('End')
+    await page.keyboard.press('ArrowDown')
+    // A fifth of the second row group's rows are left.
+    await see(map, /^(79|80)(\.\d)?%, by page index/)
+    const opacity = (share) => {
+      const canvas = document.querySelector('.map canvas')
+      const { offsetLeft, offsetTop, offsetWidth } = canvas.nextElementSibling
+      const pixel = [offsetLeft + share * offsetWidth, offsetTop + 3, 1, 1]
+      return canvas.getContext('2d').getImageData(...pixel).data[3]
+    }
+    await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 200)))
+    assert.equal(await page.evaluate(opacity, 0.6), 51)
+    assert.equal(await page.evaluate(opacity, 0.1), 255)
   })
 
   test('sorts by a second key with Shift, from the keyboard', async (t) => {

@@ -19,6 +19,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+import shapely
 
 folder = Path(sys.argv[1])
 expected = {}
@@ -176,6 +177,22 @@ keyed = pa.table({"id": range(200_000), "key": shuffled, "parity": [n % 2 for n 
 write("shuffled", keyed, row_group_size=50_000, write_page_index=True, max_rows_per_page=2000)
 order = pc.sort_indices(keyed, [("key", "descending")])
 expected["byKey"] = {row: order[row - 1].as_py() for row in [1, 100_000, 150_000, 200_000]}
+
+# A square with a hole, a line, an empty point, and a row of points along the top.
+shapes = [
+    shapely.box(0, 0, 40, 40).difference(shapely.box(10, 10, 30, 30)),
+    shapely.GeometryCollection([shapely.LineString([(60, 0), (100, 40)])]),
+    shapely.Point(),
+    *(shapely.Point(x, 50) for x in range(0, 101, 10)),
+]
+geo = {"version": "1.1.0", "columns": {"shape": {**geo["columns"]["shape"], "crs": None}}}
+places = pa.table({"id": range(len(shapes)), "shape": shapely.to_wkb(shapes)})
+write("places", places.replace_schema_metadata({"geo": json.dumps(geo)}))
+
+metadata = pq.read_metadata(folder / "shuffled.parquet")
+expected["keyBytes"] = sum(
+    metadata.row_group(at).column(1).total_compressed_size for at in range(4)
+)
 
 # Its key is larger than the library's cache.
 heavy = pa.table(

@@ -7,9 +7,18 @@ export interface Bar {
   condition?: [operator: Operator, value: string]
 }
 
+export type Bounds = [west: number, south: number, east: number, north: number]
+
+export interface Shape {
+  kind: 'point' | 'line' | 'area'
+  /** Each is x, y, x, y and so on. An area's later rings are its holes. */
+  rings: number[][]
+}
+
 export type Chart =
   | { kind: 'histogram'; bars: (Bar & { tick: string })[]; caption: string }
   | { kind: 'top'; bars: Bar[]; isExact: boolean }
+  | { kind: 'map'; shapes: Shape[]; bounds: Bounds }
 
 export type Facts = [label: string, text: string][]
 

@@ -14,6 +14,7 @@ import { Icon } from '../parts/icon'
 import { Notice } from '../parts/notice'
 import { Working } from '../parts/working'
 import { Histogram } from './histogram'
+import { ShapeMap } from './shape-map'
 
 interface Props {
   reader: Reader
@@ -65,6 +66,7 @@ export function ChartPanel(props: Props) {
       {value && field && (
         <Figure
           profile={value}
+          field={field}
           onPick={canFilter ? (condition) => onNarrow([field.path, ...condition]) : undefined}
         />
       )}
@@ -74,16 +76,24 @@ export function ChartPanel(props: Props) {
 
 interface FigureProps {
   profile: Profile
+  field: Field
   onPick: ((condition: NonNullable<Bar['condition']>) => void) | undefined
 }
 
-function Figure({ profile: { rows, nulls, facts, chart }, onPick }: FigureProps) {
+function Figure({ profile: { rows, nulls, facts, chart }, field, onPick }: FigureProps) {
   const nullText = nulls ? `${formatCount(nulls)} (${formatShare(nulls, rows)})` : 'None'
   const picker = ({ condition }: Bar) => onPick && condition && (() => onPick(condition))
   const prefix = chart?.kind === 'top' && !chart.isExact ? '≥ ' : ''
   return (
     <>
       {chart?.kind === 'histogram' && <Histogram {...chart} onPick={(bar) => picker(bar)?.()} />}
+      {chart?.kind === 'map' && field.geometry && (
+        <ShapeMap
+          {...chart}
+          geometry={field.geometry}
+          onBox={onPick && ((box) => onPick(['bbox', box.join(', ')]))}
+        />
+      )}
       {chart?.kind === 'top' && (
         <BarList
           label="Most frequent values"

@@ -1,8 +1,8 @@
 import type { Plan } from 'marquetry'
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { formatCount, formatShare, plural } from '../../model/figures'
-import { clamp, clipRanges, sumRanges } from '../../model/ranges'
-import type { View } from '../../model/view'
+import { clamp, clipRanges, type Range, sumRanges } from '../../model/ranges'
+import type { Query } from '../../query/query'
 import type { FileInfo, Reader } from '../../reader/client'
 import type { Layout, Place } from '../../reader/layout'
 import { useSize } from '../hooks/use-layout'
@@ -10,13 +10,15 @@ import { useActivity, useTask } from '../hooks/use-task'
 import { Facts } from '../parts/facts'
 import { Notice } from '../parts/notice'
 import { describeReason } from '../traffic-meter'
+import { ColumnSizes, describeTotal } from './column-sizes'
 import { Mosaic } from './mosaic'
 import { paint } from './paint'
 
 interface Props {
   reader: Reader
   info: FileInfo
-  binary: View['binary']
+  query: Query | undefined
+  filterKey: string
   plan: Plan['rowGroups'] | undefined
 }
 
@@ -34,7 +36,7 @@ const STEPS: Record<string, [groups: number, columns: number]> = {
 export function FileMap(props: Props) {
   const { value: layout, problem } = useTask(props.reader, 'layout', null)
   return (
-    <section class="file-map" aria-label="File map">
+    <section class="file-map" aria-label="File map" tabIndex={-1} data-home>
       <header class="heading">
         <h2>File map</h2>
         <span class="muted">{plural(props.info.rowGroups.length, 'row group')}</span>
@@ -45,7 +47,7 @@ export function FileMap(props: Props) {
   )
 }
 
-function Chunks({ reader, info, binary, plan, layout }: Props & { layout: Layout }) {
+function Chunks({ reader, info, query, filterKey, plan, layout }: Props & { layout: Layout }) {
   const groups = info.rowGroups.length
   const [place, setPlace] = useState<Place>({ group: 0, column: 0 })
   const { group, column } = place
@@ -55,19 +57,37 @@ function Chunks({ reader, info, binary, plan, layout }: Props & { layout: Layout
     () => new Map(plan?.flatMap(({ index, prunedBy }) => (prunedBy ? [[index, prunedBy]] : []))),
     [plan],
   )
+  const partial = useMemo(
+    () =>
+      (plan ?? [])
+        .filter(
+          ({ index, prunedBy, candidateRows }) =>
+            !prunedBy && candidateRows < (info.rowGroups[index]?.numRows ?? 0),
+        )
+        .map(({ index }) => index),
+    [plan],
+  )
+  const input = query && partial.length ? { query, rowGroups: partial } : undefined
+  // If this fails, the map only shows less.
+  const { value: live } = useTask(reader, 'liveRanges', input, input ? filterKey : '')
+  const findLive = useMemo(() => {
+    const groups = new Set(partial)
+    return (group: number) => (pruned.has(group) ? [] : groups.has(group) ? live : undefined)
+  }, [pruned, partial, live])
   const canvas = useRef<HTMLCanvasElement>(null)
   const { width } = useSize(canvas)
   useEffect(() => {
     // A large map is repainted only once the reads pause.
     const delay = layout.sizes.length > 5000 ? 150 : 0
-    const scene = { layout, mosaic, pruned, fetched }
+    const scene = { layout, mosaic, findLive, fetched }
     const timer = setTimeout(() => canvas.current && paint(canvas.current, scene), delay)
     return () => clearTimeout(timer)
-  }, [layout, mosaic, pruned, fetched, width])
+  }, [layout, mosaic, findLive, fetched, width])
 
   // The last facts stay until the next arrive, so that the panel does not flicker.
   const facts = useRef<[string, string][]>([])
-  facts.current = useTask(reader, 'chunk', { place, binary }).value ?? facts.current
+  facts.current =
+    useTask(reader, 'chunk', { place, binary: query?.binary ?? 'hex' }).value ?? facts.current
 
   function point({ clientX, clientY }: PointerEvent): void {
     const { left, top, width, height } = (canvas.current as Element).getBoundingClientRect()
@@ -88,8 +108,13 @@ function Chunks({ reader, info, binary, plan, layout }: Props & { layout: Layout
   const percent = (share: number): string => `${100 * share}%`
   const chunk = group * layout.columns.length + column
   const [offset, size] = [layout.offsets[chunk] as number, layout.sizes[chunk] as number]
-  const reason = pruned.get(group)
-  const share = formatShare(sumRanges(clipRanges(fetched, offset, offset + size)), size)
+  const sizeIn = (ranges: Range[]): number => sumRanges(clipRanges(ranges, offset, offset + size))
+  const liveRanges = findLive(group)
+  const reason = describeReason(pruned.get(group) ?? 'pageIndex')
+  const ownFacts: [string, string][] = [['Read', formatShare(sizeIn(fetched), size)]]
+  if (liveRanges)
+    ownFacts.push(['Pruned', `${formatShare(size - sizeIn(liveRanges), size)}, by ${reason}`])
+  ownFacts.push(['Whole column', describeTotal(layout, column)])
   return (
     <>
       <div
@@ -116,7 +141,7 @@ function Chunks({ reader, info, binary, plan, layout }: Props & { layout: Layout
       <ul class="legend">
         <li class="stored">Chunk, by size</li>
         <li class="fetched">Read</li>
-        {pruned.size > 0 && <li class="pruned">Pruned</li>}
+        {(pruned.size > 0 || live) && <li class="pruned">Pruned</li>}
       </ul>
       <div aria-live="polite">
         <h3>
@@ -125,13 +150,9 @@ function Chunks({ reader, info, binary, plan, layout }: Props & { layout: Layout
             group {formatCount(group)} · {plural(info.rowGroups[group]?.numRows ?? 0, 'row')}
           </span>
         </h3>
-        <Facts
-          facts={[
-            ...facts.current,
-            ['Read', reason ? `${share}, pruned by ${describeReason(reason)}` : share],
-          ]}
-        />
+        <Facts facts={[...facts.current, ...ownFacts]} />
       </div>
+      <ColumnSizes layout={layout} onPick={(column) => setPlace({ group, column })} />
     </>
   )
 }

@@ -16,6 +16,7 @@ const HINTS: Partial<Record<Operator, string>> = {
   in: 'a, b, c',
   range: 'from, up to',
   contains: 'part',
+  bbox: 'west, south, east, north',
 }
 
 export function Editor({ fields, initial = ['', 'eq', ''], onApply, onCancel }: Props) {

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact'
 import { useMemo, useRef, useState } from 'preact/hooks'
-import { type Field, hasBinary } from '../../model/fields'
+import { type Field, holds, isBinary } from '../../model/fields'
 import { splitList } from '../../model/lists'
 import { type Condition, OPERATORS, type View } from '../../model/view'
 import { holdsText } from '../../query/search'
@@ -22,7 +22,7 @@ export function FilterBar({ schema, usable, view, onView }: Props) {
   /** The condition in the editor; one past the last for a new one. */
   const [editing, setEditing] = useState<{ list: List; at: number }>()
   const addButton = useRef<HTMLButtonElement>(null)
-  const hasBytes = useMemo(() => schema.some(hasBinary), [schema])
+  const hasBytes = useMemo(() => schema.some((field) => holds(field, isBinary)), [schema])
   const hasText = useMemo(() => schema.some((field) => holdsText(field, binary)), [schema, binary])
 
   function closeEditor(): void {

@@ -1,0 +1,94 @@
+// The summary of geometries: all their shapes, as coarse as they must be to fit in bounded memory.
+import type { GeoJson } from '../../model/fields'
+import { formatCount } from '../../model/figures'
+import type { Bounds, Facts, Shape, Summary } from './summary'
+
+const MOST_VERTICES = 150_000
+/** Across the extent. No screen shows finer ones. */
+const MOST_CELLS = 4096
+
+/** Vertices snap to a grid, on which shapes that look alike become one. */
+export function outline(): Summary {
+  const bounds: Bounds = [Infinity, Infinity, -Infinity, -Infinity]
+  const types = new Map<string, number>()
+  let shapes = new Map<string, Shape>()
+  let vertices = 0
+  /** A power of two, so that a coarser grid keeps the lines of the finer one. */
+  let cell = 2 ** -40
+
+  function keep(shape: Shape): void {
+    const snapped = snap(shape, cell)
+    const key = snapped.kind + snapped.rings.map((ring) => ring.map((at) => at / cell)).join(';')
+    if (shapes.has(key)) return
+    shapes.set(key, snapped)
+    for (const ring of snapped.rings) vertices += ring.length / 2
+  }
+
+  function coarsen(next: number): void {
+    const old = shapes
+    ;[cell, shapes, vertices] = [next, new Map(), 0]
+    for (const shape of old.values()) keep(shape)
+  }
+
+  function addShape(kind: Shape['kind'], given: number[][][]): void {
+    const rings = given.map((positions) => {
+      const ring: number[] = []
+      for (const [x = Number.NaN, y = Number.NaN] of positions) {
+        if (!Number.isFinite(x + y)) continue
+        ring.push(x, y)
+        bounds[0] = Math.min(bounds[0], x)
+        bounds[1] = Math.min(bounds[1], y)
+        bounds[2] = Math.max(bounds[2], x)
+        bounds[3] = Math.max(bounds[3], y)
+      }
+      return ring
+    })
+    if (!rings[0]?.length) return
+    const [west, south, east, north] = bounds.map((side) => side / MOST_CELLS) as Bounds
+    const finest = Math.max(east - west, north - south)
+    if (cell < finest / 2) coarsen(2 ** Math.floor(Math.log2(finest)))
+    keep({ kind, rings })
+    while (vertices > MOST_VERTICES) coarsen(2 * cell)
+  }
+
+  function addGeometry({ type, coordinates = [], geometries = [] }: GeoJson): void {
+    geometries.forEach(addGeometry)
+    // biome-ignore lint/suspicious/noExplicitAny: the type tells how deep the coordinates nest
+    for (const part of (type.startsWith('Multi') ? coordinates : [coordinates]) as any[]) {
+      if (type.endsWith('Point')) addShape('point', [[part]])
+      else if (type.endsWith('LineString')) addShape('line', [part])
+      else addShape('area', part)
+    }
+  }
+
+  return {
+    add(value) {
+      const geometry = value as GeoJson
+      types.set(geometry.type, (types.get(geometry.type) ?? 0) + 1)
+      addGeometry(geometry)
+    },
+    finish() {
+      const facts: Facts = Array.from(types, ([type, count]) => [type, formatCount(count)])
+      if (!shapes.size) return { facts }
+      const [west, south, east, north] = bounds
+      facts.push(['X', `${west} to ${east}`], ['Y', `${south} to ${north}`])
+      return { facts, chart: { kind: 'map', shapes: [...shapes.values()], bounds } }
+    },
+  }
+}
+
+/** A shape that falls within one cell becomes a point, which stays visible. */
+function snap({ kind, rings }: Shape, cell: number): Shape {
+  const snapped = rings.map((ring) => {
+    const kept: number[] = []
+    for (let at = 0; at < ring.length; at += 2) {
+      const x = Math.round((ring[at] as number) / cell) * cell
+      const y = Math.round((ring[at + 1] as number) / cell) * cell
+      if (x !== kept.at(-2) || y !== kept.at(-1)) kept.push(x, y)
+    }
+    return kept
+  })
+  const [outer, ...holes] = snapped as [number[], ...number[][]]
+  if (outer.length === 2) return { kind: 'point', rings: [outer] }
+  return { kind, rings: [outer, ...holes.filter((hole) => hole.length > 2)] }
+}
