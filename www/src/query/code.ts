@@ -5,7 +5,7 @@ import type { Query } from './query'
 const LINE_LENGTH = 80
 
 export function writeProgram(source: Source, { binary, ...query }: Query): string {
-  const options = writeValue({ ...query, binaryAsString: binary === 'text' || undefined })
+  const options = writeValue({ ...query, binaryAsString: binary === 'text' || undefined }, '', 0)
   const place = writeValue('url' in source ? source.url : source.file.name)
   return [
     "import { readParquet } from 'marquetry'",
@@ -16,7 +16,7 @@ export function writeProgram(source: Source, { binary, ...query }: Query): strin
 }
 
 /** Unlike JSON, it tells any two filters apart, so it also serves as their key. */
-export function writeValue(value: unknown, indent = ''): string {
+export function writeValue(value: unknown, indent = '', room = LINE_LENGTH): string {
   if (typeof value === 'string') return writeString(value)
   if (typeof value === 'bigint') return `${value}n`
   if (typeof value !== 'object' || value === null) return String(value)
@@ -28,7 +28,7 @@ export function writeValue(value: unknown, indent = ''): string {
     .map(([key, item]) => (isList ? '' : `${writeKey(key)}: `) + writeValue(item, inner))
   const [open, close] = isList ? '[]' : '{}'
   const line = items.join(', ')
-  if (line.includes('\n') || inner.length + line.length > LINE_LENGTH)
+  if (line.includes('\n') || (line && inner.length + line.length > room))
     return `${open}\n${items.map((item) => `${inner}${item},\n`).join('')}${indent}${close}`
   return isList || !line ? open + line + close : `{ ${line} }`
 }

@@ -1,10 +1,15 @@
-import type { Filter, SortKey } from 'marquetry'
+import type { Filter } from 'marquetry'
 import { findColumns, listShown } from '../model/columns'
 import { type Field, isPlain, listUsable } from '../model/fields'
 import { fail } from '../model/problem'
 import type { Condition, View } from '../model/view'
 import { compileCondition } from './condition'
 import { anyOf, compileSearch } from './search'
+
+export interface SortKey {
+  column: string
+  descending?: boolean
+}
 
 /** A view in the library's terms. */
 export interface Query {
@@ -30,7 +35,7 @@ export function compileQuery(view: View, schema: Field[]): Query {
   }
   const keys = view.sort.map(([column, direction]): SortKey => {
     if (!isPlain(find(column))) fail('VIEW', `The values of "${column}" have no order.`)
-    return direction === 'asc' ? column : { column, descending: true }
+    return direction === 'asc' ? { column } : { column, descending: true }
   })
   return {
     columns,

@@ -35,10 +35,9 @@ export async function readBlocks(
   style: Style,
   signal: AbortSignal,
 ): Promise<Block[]> {
-  const rows = await table
-    .select(window.query.filter)
-    .locate(window.query.orderBy, window.offset, window.limit)
-  const blocks = window.columns.map((): Block => ({ cells: [] }))
+  const { query, columns, offset, limit } = window
+  const rows = await table.select(query.filter).locate(query.orderBy, offset, limit, signal)
+  const blocks = columns.map((): Block => ({ cells: [] }))
   try {
     await readCells(table, window, { ...rows, signal }, style, blocks)
     return blocks
@@ -48,7 +47,6 @@ export async function readBlocks(
     const failed = blocks.map(({ cells }) => ({ cells, problem }))
     if (!COLUMN_FAULTS.includes(problem.code)) return failed
     const read = (part: Partial<Window>) => readBlocks(table, { ...window, ...part }, style, signal)
-    const { columns, offset, limit } = window
     if (columns.length > 1)
       return (await Promise.all(columns.map((column) => read({ columns: [column] })))).flat()
     // Only a Variant or a geometry can be invalid by itself. Halving the rows finds which are.

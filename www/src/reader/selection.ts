@@ -1,7 +1,8 @@
 import type { Filter, ParquetFile, Plan, ReadOptions } from 'marquetry'
 import { findFirst } from '../model/ranges'
+import type { Query } from '../query/query'
 import { giveWay, type Job } from './job'
-import { Order } from './order'
+import { Order } from './order/order'
 
 export interface Tally {
   /** Rows that are known to match, and can be read. */
@@ -29,17 +30,18 @@ export class Selection {
 
   /** The options that read these of the rows. */
   async locate(
-    orderBy: ReadOptions['orderBy'],
+    orderBy: Query['orderBy'],
     offset: number,
     limit: number,
+    signal: AbortSignal,
   ): Promise<ReadOptions> {
     const { file, filter } = this
     const key = JSON.stringify(orderBy)
     if (this.#sorted?.key !== key) {
       this.close()
-      this.#sorted = orderBy ? { key, order: new Order(file, { filter, orderBy }) } : undefined
+      this.#sorted = orderBy ? { key, order: new Order(file, filter, orderBy) } : undefined
     }
-    if (this.#sorted) return { take: await this.#sorted.order.take(offset, limit) }
+    if (this.#sorted) return { take: await this.#sorted.order.take(offset, limit, signal) }
     if (!filter) return { offset, limit }
     const ends = this.#ends
     const first = findFirst(ends.length, (group) => (ends[group] as number) > offset)

@@ -12,6 +12,7 @@ const MODULES = [
   'query/query',
   'reader/cells',
   'reader/meter',
+  'reader/order/order',
   'reader/profile/profile',
   'reader/table',
 ]
@@ -114,11 +115,23 @@ export default function exactness() {
       const { table, count, chart } = await open(name)
       for (const { path } of table.schema) {
         const { bars, kind } = await chart(path)
-        assert.ok(bars.length > 1 && bars.length <= 61, `${path} has ${bars.length} bars`)
+        assert.ok(bars.length > 1 && bars.length <= 65, `${path} has ${bars.length} bars`)
         for (const { condition, count: rows } of bars)
           assert.equal(await count([path, ...condition]), rows, `${path} ${condition}`)
         const sum = bars.reduce((sum, bar) => sum + bar.count, 0)
         if (name === 'spreads') assert.deepEqual([kind, sum], ['histogram', 12_000], path)
+      }
+    }
+  })
+
+  test('pages at any depth of a table that is too large to sort at once', async () => {
+    const { table, compile } = await open('ties')
+    for (const { sort, order } of expected.orders) {
+      const { filter, orderBy = [] } = compile({ sort, conditions: [['id', 'gte', '100']] })
+      const sorted = new viewer.Order(table.data, filter, orderBy, { first: 50, most: 300 })
+      for (const offset of [1700, 0, 1450, 250, 1100, 550, 850]) {
+        const rows = await sorted.take(offset, 300, job.signal)
+        assert.deepEqual(rows, order.slice(offset, offset + 300), `${sort} from ${offset}`)
       }
     }
   })

@@ -178,6 +178,31 @@ write("shuffled", keyed, row_group_size=50_000, write_page_index=True, max_rows_
 order = pc.sort_indices(keyed, [("key", "descending")])
 expected["byKey"] = {row: order[row - 1].as_py() for row in [1, 100_000, 150_000, 200_000]}
 
+# Keys with long runs of one value, of NaN and of null.
+floats = [math.nan, math.nan, math.inf, 0.0, -0.0, None]
+ties = pa.table(
+    {
+        "id": range(2000),
+        "flag": random.choices([True, True, False, None], k=2000),
+        "float": [random.choice([*floats, random.random(), -random.random()]) for _ in range(2000)],
+        "text": [random.choice(["é", str(random.random())]) for _ in range(2000)],
+        "inner": [{"at": start + timedelta(seconds=random.randrange(500))} for _ in range(2000)],
+    }
+)
+write("ties", ties, row_group_size=700)
+expected["orders"] = []
+for sort in [
+    [],
+    [("flag", "desc")],
+    [("float", "asc")],
+    [("float", "desc"), ("text", "desc")],
+    [("flag", "asc"), ("inner.at", "desc")],
+    [("text", "asc"), ("float", "asc")],
+]:
+    keys = "".join(f'"{name}" {way} NULLS LAST, '.replace(".", '"."') for name, way in sort)
+    ranked = duckdb.sql(f"SELECT id FROM ties WHERE id >= 100 ORDER BY {keys} id").fetchall()
+    expected["orders"].append({"sort": sort, "order": [row for (row,) in ranked]})
+
 # A square with a hole, a line, an empty point, and a row of points along the top.
 shapes = [
     shapely.box(0, 0, 40, 40).difference(shapely.box(10, 10, 30, 30)),

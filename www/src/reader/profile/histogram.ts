@@ -27,7 +27,7 @@ export interface Bin {
 }
 
 const MOST_FINE_BINS = 10_000
-const MOST_SHOWN_BINS = 60
+const MOST_SHOWN_BINS = 64
 
 /** One pass in bounded memory: it counts each value until there are too many, and then bins. */
 export class Histogram {

@@ -70,7 +70,7 @@ export function outline(): Summary {
     finish() {
       const facts: Facts = Array.from(types, ([type, count]) => [type, formatCount(count)])
       if (!shapes.size) return { facts }
-      const [west, south, east, north] = bounds
+      const [west, south, east, north] = bounds.map((side) => Number(side.toPrecision(9)))
       facts.push(['X', `${west} to ${east}`], ['Y', `${south} to ${north}`])
       return { facts, chart: { kind: 'map', shapes: [...shapes.values()], bounds } }
     },

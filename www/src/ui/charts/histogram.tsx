@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks'
-import { plural } from '../../model/figures'
+import { formatCount, plural } from '../../model/figures'
 import type { Bar, Chart } from '../../reader/profile/summary'
 import { useSize } from '../hooks/use-layout'
 
@@ -14,7 +14,7 @@ export function Histogram({ bars, caption, onPick }: Props) {
   const { width } = useSize(axis)
   const filled = bars.filter(({ count }) => count)
   const tallest = filled.reduce((a, b) => (b.count > a.count ? b : a))
-  const [pointed = tallest, setPointed] = useState<Bar>()
+  const [pointed, setPointed] = useState<Bar>()
   const describe = ({ label, count }: Bar): string => `${label}: ${plural(count, 'row')}`
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -30,9 +30,9 @@ export function Histogram({ bars, caption, onPick }: Props) {
 
   return (
     <figure class="histogram">
-      <p class="reading" aria-hidden="true">
-        {describe(pointed)}
-      </p>
+      <figcaption>
+        <span aria-hidden="true">{formatCount(tallest.count)}</span> {caption}
+      </figcaption>
       <div
         class="bins"
         role="toolbar"
@@ -44,7 +44,7 @@ export function Histogram({ bars, caption, onPick }: Props) {
             <button
               key={at}
               type="button"
-              tabIndex={bar === pointed ? 0 : -1}
+              tabIndex={bar === (pointed ?? tallest) ? 0 : -1}
               aria-label={describe(bar)}
               onFocus={() => setPointed(bar)}
               onPointerEnter={() => setPointed(bar)}
@@ -64,7 +64,9 @@ export function Histogram({ bars, caption, onPick }: Props) {
           </span>
         ))}
       </div>
-      {caption && <figcaption class="hint">{caption}</figcaption>}
+      <p class="reading" aria-hidden="true">
+        {pointed ? describe(pointed) : 'Click a bar to filter.'}
+      </p>
     </figure>
   )
 }
@@ -73,7 +75,7 @@ export function Histogram({ bars, caption, onPick }: Props) {
 function chooseTicks(bars: Props['bars'], width: number): number[] {
   const needed = CHARACTER_WIDTH * Math.max(...bars.map(({ tick }) => tick.length)) + LABEL_GAP
   const least = Math.ceil((needed * bars.length) / width)
-  const stride = [1, 2, 5, 10, 20].find((stride) => stride >= least) ?? least
+  const stride = [1, 2, 4, 5, 10, 20].find((stride) => stride >= least) ?? least
   const fitting = [...bars.keys()].filter((at) => at + least <= bars.length)
   const digits = (at: number): number =>
     bars[at]?.tick.replace(/\D/g, '').replace(/0+$/, '').length ?? 0

@@ -1,0 +1,62 @@
+import type { Filter, ParquetFile } from 'marquetry'
+import type { SortKey } from '../../query/query'
+import { Section, type Stretch } from './section'
+
+/** The first pages need only the best rows, which statistics often find without reading the rest. */
+const FIRST_ROWS = 4096
+/** Sorting takes about 60 bytes for each. */
+const MOST_SORTED_ROWS = 6_000_000
+const KEPT_STRETCHES = 4
+
+/** The numbers of a read's rows, in its order. Each page is a `take` of some, and sorts nothing. */
+export class Order {
+  readonly #stop = new AbortController()
+  readonly #whole: Section
+  #stretches: Stretch[] = []
+  #queue: Promise<unknown> = Promise.resolve()
+
+  constructor(
+    data: ParquetFile,
+    filter: Filter | undefined,
+    keys: SortKey[],
+    private readonly sizes = { first: FIRST_ROWS, most: MOST_SORTED_ROWS },
+  ) {
+    const context = { data, most: sizes.most, signal: this.#stop.signal }
+    this.#whole = new Section(context, filter ? [filter] : [], keys)
+  }
+
+  /** A sort that has begun outlives the page that asked for it, which may scroll away. */
+  async take(offset: number, limit: number, signal: AbortSignal): Promise<number[]> {
+    const taken: number[] = []
+    while (taken.length < limit) {
+      const place = offset + taken.length
+      const { start, rows } = this.#find(place) ?? (await this.#load(place, signal))
+      if (place >= start + rows.length) break
+      taken.push(...rows.subarray(place - start, offset + limit - start))
+    }
+    return taken
+  }
+
+  close(): void {
+    this.#stop.abort()
+  }
+
+  #find(place: number): Stretch | undefined {
+    return this.#stretches.find(({ start, rows }) => start <= place && place < start + rows.length)
+  }
+
+  /** One at a time, since the one before may bring this place too. */
+  #load(place: number, signal: AbortSignal): Promise<Stretch> {
+    const loading = this.#queue.then(async () => {
+      signal.throwIfAborted()
+      const known = this.#find(place)
+      if (known) return known
+      const { first } = this.sizes
+      const stretch = await (place < first ? this.#whole.read(0, first) : this.#whole.find(place))
+      this.#stretches = [stretch, ...this.#stretches].slice(0, KEPT_STRETCHES)
+      return stretch
+    })
+    this.#queue = loading.catch(() => {})
+    return loading
+  }
+}
