@@ -14,6 +14,7 @@
 //! | `geometry` | WKB, GeoArrow and bounding boxes |
 //! | `codec`, `encoding` | Decompression, and one decoder per encoding |
 //! | `page` | A window on a column chunk, and its pages |
+//! | `encryption` | Which modules of an encrypted file to have decrypted |
 //! | `column` | Pages to Arrow buffers |
 //! | `ipc` | Arrow IPC messages |
 //! | `filter` | Predicates over values and over bounds |
@@ -37,6 +38,11 @@ mod codec;
 mod codec_module;
 mod column;
 mod encoding;
+#[cfg_attr(
+    not(all(target_arch = "wasm32", feature = "bindings", feature = "decryption")),
+    allow(dead_code, unused_imports, reason = "only `wasm::encryption` reads its metadata")
+)]
+mod encryption;
 mod error;
 mod filter;
 mod format;

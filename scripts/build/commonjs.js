@@ -13,6 +13,7 @@ exports.url = typeof __filename === 'string' && builtin('url').pathToFileURL?.(_
 exports.TextDecoder = builtin('util').TextDecoder
 exports.TextEncoder = builtin('util').TextEncoder
 exports.ReadableStream = globalThis.ReadableStream ?? builtin('stream/web').ReadableStream
+Object.defineProperty(exports, 'crypto', { get: () => builtin('crypto').webcrypto ?? globalThis.crypto })
 `
 const DEFINE = {
   'import.meta.url': '$host.url',
@@ -20,6 +21,7 @@ const DEFINE = {
   TextDecoder: '$host.TextDecoder',
   TextEncoder: '$host.TextEncoder',
   ReadableStream: '$host.ReadableStream',
+  crypto: '$host.crypto',
 }
 
 /**

@@ -19,7 +19,7 @@ const HOT = anyOf([
 ])
 /** Work for each file, row group or batch is made as small as it can be. */
 const COLD = anyOf([
-  /marquetry::(ipc|page|plan|schema|wasm)::/,
+  /marquetry::(encryption|ipc|page|plan|schema|wasm)::/,
   /marquetry::order::(permutation|top_k)::|Keys>::(keep_best|finish|sorted)(::\{closure#0\})?$/,
   /\bmemchr::arch::all::/,
   /marquetry::scan::(?!assemble::(are_equal|check_keys|keeps_gaps)|evaluator::Evaluator>::evaluate::\{closure)/,

@@ -14,7 +14,15 @@
  * @property {string} [embedded] The name of its copy as a script, in src/js/engine/generated/ and dist/.
  */
 
-const CORE_FEATURES = ['bindings', 'geometry', 'lz4', 'snappy-fast', 'sort', 'zstd-fast']
+const CORE_FEATURES = [
+  'bindings',
+  'decryption',
+  'geometry',
+  'lz4',
+  'snappy-fast',
+  'sort',
+  'zstd-fast',
+]
 
 /** @type {Variant[]} */
 export const variants = [

@@ -12,14 +12,15 @@ use crate::buffer::{Values, try_push};
 use crate::encoding::Dictionary;
 use crate::error::{Error, Result, ensure};
 use crate::format::{Codec, LevelLayout, PageHeader, PageKind};
-use crate::page::{PageContext, Pages, Stop};
+use crate::page::{PageContext, PageDecryptor, Pages, Stop};
 use crate::schema::Leaf;
+use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 /// Where a chunk lies and what it should hold.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct ChunkPlan {
     pub codec: Codec,
     pub bytes: Range<u64>,
@@ -29,6 +30,7 @@ pub struct ChunkPlan {
     /// With it, unwanted pages are never touched. Without it, their headers are.
     pub offset_index: Option<Rc<OffsetIndex>>,
     pub known_pages: ChunkPages,
+    pub decryptor: Option<Box<dyn PageDecryptor>>,
     /// These three are what the footer claims, and serve only for estimates.
     pub dictionary_bytes: u64,
     pub uncompressed_bytes: u64,
@@ -55,8 +57,9 @@ pub enum Advance {
 /// How far a cursor has come in its chunk.
 #[derive(Default)]
 struct Progress {
-    /// The walk's next header, and the levels from there on.
+    /// The walk's next header, the data pages before it, and the levels from there on.
     offset: u64,
+    ordinal: usize,
     levels_left: u64,
     /// After a jump, the dictionary is looked for only once a page needs it.
     wants_dictionary: bool,
@@ -98,11 +101,12 @@ impl ChunkCursor {
         }
     }
 
-    pub fn start(&mut self, plan: ChunkPlan) -> Result<()> {
+    pub fn start(&mut self, mut plan: ChunkPlan) -> Result<()> {
         let rows = plan.rows as u64;
         let fits = if self.is_repeated() { plan.levels >= rows } else { plan.levels == rows };
         ensure!(fits, "A column chunk's number of values does not fit its row group's rows.");
         self.pages.start_chunk(plan.codec, plan.bytes.clone());
+        self.pages.decryptor = plan.decryptor.take();
         self.progress =
             Progress { offset: plan.bytes.start, levels_left: plan.levels, ..Progress::default() };
         (self.has_dictionary, self.plan) = (false, plan);
@@ -158,6 +162,7 @@ impl ChunkCursor {
     ) -> Result<Advance, Stop> {
         let (bytes, rows) = (index.bytes(page), index.rows(page));
         self.progress.wants_dictionary |= index.may_use_dictionary(page);
+        self.pages.ordinal = page;
         // Whatever the footer says of a dictionary, it is what lies before the first page.
         let header = match self.header_at(bytes.clone(), index.bytes(0).start, context) {
             // If the page itself is damaged, the walk will say so.
@@ -195,6 +200,7 @@ impl ChunkCursor {
         {
             let progress = &mut self.progress;
             (progress.offset, progress.levels_left) = (start.offset, start.levels_left);
+            progress.ordinal = start.ordinal;
             progress.has_sought_dictionary = self.has_dictionary;
             progress.wants_dictionary = start.dictionary_bytes > 0;
             if progress.wants_dictionary && !self.has_dictionary {
@@ -233,6 +239,7 @@ impl ChunkCursor {
             }
         };
         self.progress.offset += header.page_size();
+        self.progress.ordinal += 1;
         self.progress.levels_left -= header.count as u64;
         if let Some(end_row) = end_row {
             self.note_start(end_row, context);
@@ -256,10 +263,12 @@ impl ChunkCursor {
             self.progress.has_sought_dictionary |= offset == self.plan.bytes.start;
             let dictionary_end =
                 if dictionary_page.is_empty() { offset } else { dictionary_page.end };
+            self.pages.ordinal = self.progress.ordinal;
             let header = self.header_at(offset..self.plan.bytes.end, dictionary_end, context)?;
             let is_loaded = self.has_dictionary && self.progress.dictionary_page.start == offset;
             match header.kind {
                 PageKind::Data(layout) if header.count > 0 => return Ok((header, layout)),
+                PageKind::Data(_) => self.progress.ordinal += 1,
                 PageKind::Dictionary if !is_loaded => self.load_dictionary(&header, context)?,
                 _ => {}
             }
@@ -269,14 +278,15 @@ impl ChunkCursor {
 
     /// Tells the open file that `first_row` rows begin before the walk's next page.
     fn note_start(&self, first_row: usize, context: &PageContext) {
-        let Progress { offset, levels_left, ref dictionary_page, is_past_dictionary, .. } =
-            self.progress;
+        let Progress {
+            offset, ordinal, levels_left, ref dictionary_page, is_past_dictionary, ..
+        } = self.progress;
         // After a jump, the dictionary is looked for only at the chunk's start.
         let is_reachable = !self.has_dictionary || dictionary_page.start == self.plan.bytes.start;
         if levels_left > 0 && is_reachable && !context.writer.chains_delta_pages() {
             let size = (dictionary_page.end - dictionary_page.start) as u32;
             let dictionary_bytes = if is_past_dictionary { 0 } else { size };
-            let start = PageStart { offset, levels_left, first_row, dictionary_bytes };
+            let start = PageStart { offset, levels_left, first_row, ordinal, dictionary_bytes };
             self.plan.known_pages.insert(start, self.plan.bytes.start);
         }
     }

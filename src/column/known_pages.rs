@@ -9,7 +9,7 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 
-/// 1 MiB of entries. When they are full, every other one is forgotten.
+/// 1.25 MiB of entries. When they are full, every other one is forgotten.
 const MAX_STARTS: usize = 32 * 1024;
 /// A jump shorter than this saves no request.
 const MIN_JUMP_BYTES: u64 = 16 * 1024;
@@ -22,6 +22,8 @@ pub struct PageStart {
     pub levels_left: u64,
     /// How many rows began in earlier pages. The last of them may go on in this one.
     pub first_row: usize,
+    /// How many data pages lie before it.
+    pub ordinal: usize,
     /// The size of the dictionary page, or zero if this page is not expected to use it.
     pub dictionary_bytes: u32,
 }

@@ -43,6 +43,10 @@ impl BloomFilter {
         Ok(Self { start: offset + reader.position() as u64, blocks: size / BLOCK_BYTES })
     }
 
+    pub fn start(self) -> u64 {
+        self.start
+    }
+
     pub fn end(self) -> u64 {
         self.start + self.blocks * BLOCK_BYTES
     }

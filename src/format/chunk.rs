@@ -16,7 +16,7 @@ impl Extent {
 }
 
 /// A ColumnChunk and its ColumnMetaData.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct ColumnChunk<'a> {
     pub physical: Option<PhysicalType>,
     pub codec: Codec,
@@ -27,7 +27,7 @@ pub struct ColumnChunk<'a> {
     pub uncompressed_size: u64,
     pub compressed_size: u64,
     data_page_offset: u64,
-    dictionary_page_offset: u64,
+    pub dictionary_page_offset: u64,
     pub statistics: Option<Statistics<'a>>,
     /// At its `GeospatialStatistics`, which few reads need.
     pub geospatial: Option<Reader<'a>>,
@@ -37,7 +37,11 @@ pub struct ColumnChunk<'a> {
     pub offset_index: Extent,
     pub column_index: Extent,
     is_external: bool,
-    pub is_encrypted: bool,
+    /// At the value of each of these two fields, which only an encrypted chunk has.
+    pub crypto_metadata: Option<Reader<'a>>,
+    pub encrypted_metadata: Option<Reader<'a>>,
+    /// Whether it is encrypted, and its column is not among [`super::Footer::decrypted_columns`].
+    pub lacks_key: bool,
 }
 
 impl<'a> ColumnChunk<'a> {
@@ -53,13 +57,32 @@ impl<'a> ColumnChunk<'a> {
                 (6, Wire::Int) => chunk.column_index.offset = read_optional(reader)?,
                 (7, Wire::Int) => chunk.column_index.length = read_optional(reader)?,
                 (8, Wire::Struct) | (9, Wire::Binary) => {
-                    chunk.is_encrypted = true;
+                    let field = match id {
+                        8 => &mut chunk.crypto_metadata,
+                        _ => &mut chunk.encrypted_metadata,
+                    };
+                    (*field, chunk.lacks_key) = (Some(*reader), true);
                     reader.skip(wire)?;
                 }
                 _ => reader.skip(wire)?,
             }
         }
         Ok(chunk)
+    }
+
+    /// Takes the ColumnMetaData from its module, in the place of what the footer has in the clear.
+    #[cold]
+    pub(super) fn use_decrypted(&mut self) -> Result<()> {
+        self.lacks_key = false;
+        let Some(mut module) = self.encrypted_metadata else { return Ok(()) };
+        let Self { offset_index, column_index, crypto_metadata, is_external, .. } = *self;
+        *self =
+            Self { offset_index, column_index, crypto_metadata, is_external, ..Self::default() };
+        self.read_metadata(&mut Reader::new(module.binary()?, 0))
+    }
+
+    pub fn is_encrypted(&self) -> bool {
+        cfg!(feature = "decryption") && self.crypto_metadata.is_some()
     }
 
     fn read_metadata(&mut self, reader: &mut Reader<'a>) -> Result<()> {
@@ -116,10 +139,10 @@ impl<'a> ColumnChunk<'a> {
     }
 
     pub fn check_readable(&self, physical: PhysicalType) -> Result<()> {
-        if self.is_encrypted {
+        if self.lacks_key {
             return Err(fault!(
                 Encrypted,
-                "The column is encrypted, and marquetry cannot decrypt. Select only the other columns."
+                "The column is encrypted. Give its key in the option decryption, or use only the other columns."
             ));
         }
         if self.is_external {

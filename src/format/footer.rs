@@ -36,6 +36,9 @@ pub struct Footer {
     pub elements: Vec<SchemaElement>,
     pub row_groups: Vec<RowGroup>,
     pub writer: Writer,
+    /// For each leaf, 1 if its key is at hand. The plaintext of its chunks' metadata has then been
+    /// written over their modules.
+    pub decrypted_columns: Vec<u8>,
     created_by: Option<Range<usize>>,
     key_values: Vec<(Range<usize>, Option<Range<usize>>)>,
     chunk_positions: Vec<u32>,
@@ -182,7 +185,11 @@ impl Footer {
     /// Panics unless the row group has the column.
     pub fn chunk(&self, row_group: usize, column: usize) -> Result<ColumnChunk<'_>> {
         let position = self.chunk_positions[self.row_groups[row_group].chunks.clone()][column];
-        ColumnChunk::read(&mut Reader::new(&self.bytes, position as usize))
+        let mut chunk = ColumnChunk::read(&mut Reader::new(&self.bytes, position as usize))?;
+        if cfg!(feature = "decryption") && self.decrypted_columns.get(column) == Some(&1) {
+            chunk.use_decrypted()?;
+        }
+        Ok(chunk)
     }
 }
 

@@ -5,6 +5,6 @@ mod pages;
 mod view;
 mod window;
 
-pub use pages::{PageContext, Pages};
+pub use pages::{MIN_NEED_BYTES, PageContext, PageDecryptor, Pages};
 pub use view::{DataPage, Section};
-pub use window::{Need, Stop, Window};
+pub use window::{Module, Need, Stop, Window};

@@ -10,10 +10,11 @@ use crate::format::{Codec, Encoding, LevelLayout, PageHeader, Writer};
 use crate::kernel::crc::crc32;
 use crate::limits::{Limits, page_too_large};
 use crate::schema::Leaf;
+use alloc::boxed::Box;
 use core::ops::Range;
 
 /// Each need is a call out of wasm, so small pages are asked for this many bytes at a time.
-const MIN_NEED_BYTES: u64 = 32 * 1024;
+pub const MIN_NEED_BYTES: u64 = 32 * 1024;
 /// This much is asked for beyond a page, so that the next header usually comes with it.
 const USUAL_HEADER_BYTES: usize = 256;
 
@@ -23,6 +24,28 @@ pub struct PageContext {
     pub writer: Writer,
     pub verify_checksums: bool,
     pub decompressor: Decompressor,
+}
+
+/// Brings the pages of one encrypted column chunk into a window, and has them decrypted.
+pub trait PageDecryptor {
+    /// The header that starts `bytes`. Its sizes are those of the two modules.
+    fn header(
+        &mut self,
+        window: &mut Window,
+        bytes: Range<u64>,
+        ordinal: usize,
+        limits: &Limits,
+    ) -> Result<PageHeader, Stop>;
+
+    /// Makes that page's body the window's plaintext. `end` is that of the header's `bytes`.
+    fn body(
+        &mut self,
+        window: &mut Window,
+        header: &PageHeader,
+        level_bytes: usize,
+        is_compressed: bool,
+        end: u64,
+    ) -> Result<(), Stop>;
 }
 
 /// Loads the pages of one column chunk, one at a time.
@@ -36,6 +59,9 @@ pub struct Pages {
     body_position: u64,
     pub window: Window,
     decompressed: Buffer,
+    pub decryptor: Option<Box<dyn PageDecryptor>>,
+    /// How many of the chunk's data pages lie before the one that is sought.
+    pub ordinal: usize,
 }
 
 impl Pages {
@@ -61,6 +87,14 @@ impl Pages {
     /// The header of the page that was sought.
     pub fn header(&mut self, limits: &Limits) -> Result<PageHeader, Stop> {
         ensure!(self.position < self.end, "A column chunk ends before all its values.");
+        if let Some(decryptor) = &mut self.decryptor {
+            return decryptor.header(
+                &mut self.window,
+                self.position..self.end,
+                self.ordinal,
+                limits,
+            );
+        }
         let left = usize::try_from(self.end - self.position).unwrap_or(usize::MAX);
         loop {
             let bytes = self.window.from(self.position);
@@ -85,6 +119,8 @@ impl Pages {
     pub fn bytes(&self, section: &Section) -> &[u8] {
         let body = if section.is_decompressed {
             &self.decompressed
+        } else if self.decryptor.is_some() {
+            &self.window.plaintext
         } else {
             self.window.from(self.body_position)
         };
@@ -165,6 +201,10 @@ impl Pages {
             level_bytes <= compressed_size.min(uncompressed_size),
             "A page's levels are longer than the page."
         );
+        let is_compressed = is_compressed && self.codec != Codec::UNCOMPRESSED;
+        if let Some(decryptor) = &mut self.decryptor {
+            decryptor.body(&mut self.window, header, level_bytes, is_compressed, self.end)?;
+        }
         self.require(header_size + compressed_size)?;
         if is_compressed && context.decompressor.lacks(self.codec) {
             return Err(self.window.require_codec(self.codec));
@@ -178,8 +218,9 @@ impl Pages {
                 "A page does not match its checksum. Get a new copy of the file, or pass verifyChecksums: false to read it as it is."
             )));
         }
-        if !is_compressed || self.codec == Codec::UNCOMPRESSED {
-            return Ok(Section { is_decompressed: false, range: level_bytes..compressed_size });
+        let body = if self.decryptor.is_some() { &self.window.plaintext } else { body };
+        if !is_compressed {
+            return Ok(Section { is_decompressed: false, range: level_bytes..body.len() });
         }
         let size = uncompressed_size - level_bytes;
         context.decompressor.decompress(

@@ -2,6 +2,7 @@
 
 use super::File;
 use crate::column::{ChunkPages, ChunkPlan, OffsetIndex};
+use crate::encryption::page_decryptor;
 use crate::error::{Result, ensure};
 use crate::format::{Extent, read_locations};
 use core::ops::Range;
@@ -33,6 +34,9 @@ pub fn plan_chunk(file: &File, row_group: usize, column: usize) -> Result<ChunkP
         levels: chunk.level_count,
         is_repeated: file.schema.leaves[column].max_repetition > 0,
         offset_index: None,
+        decryptor: chunk
+            .is_encrypted()
+            .then(|| page_decryptor(&file.footer, &chunk, (row_group, column))),
         known_pages: ChunkPages { file: file.known_pages.clone(), chunk: (row_group, column) },
         dictionary_bytes: chunk.dictionary_size(),
         uncompressed_bytes: chunk.uncompressed_size,
@@ -44,7 +48,7 @@ pub fn plan_chunk(file: &File, row_group: usize, column: usize) -> Result<ChunkP
 pub fn locate_offset_index(file: &File, row_group: usize, column: usize) -> Option<Range<u64>> {
     let chunk = file.footer.chunk(row_group, column).ok()?;
     let is_one_page = matches!(chunk.page_counts, Some((0, 1) | (1, 0)));
-    let is_useful = believes_offset_index(file, column) && !chunk.is_encrypted && !is_one_page;
+    let is_useful = believes_offset_index(file, column) && !chunk.lacks_key && !is_one_page;
     locate(file, chunk.offset_index).filter(|_| is_useful)
 }
 

@@ -3,6 +3,7 @@
 
 use crate::buffer::Buffer;
 use crate::column::ChunkCursor;
+use crate::encryption::locate_bloom_filter;
 use crate::filter::{Bounds, ChunkStatistics, IndexFault, MAX_POINTS, Predicate, Test, Verdict};
 use crate::format::{BloomFilter, Extent};
 use crate::page::{PageContext, Stop};
@@ -74,6 +75,10 @@ impl RowGroupPruning {
 
     pub fn prune(&mut self, reason: &'static str) {
         self.plan.pruned_by.get_or_insert(reason);
+    }
+
+    pub fn row_group(&self) -> usize {
+        self.plan.index
     }
 
     pub fn is_pruned(&self) -> bool {
@@ -164,7 +169,11 @@ impl RowGroupPruning {
         if let Some(extent) = statistics.bloom_filter() {
             let is_small = (1..=SMALL_BLOOM_BYTES).contains(&extent.length);
             let length = if is_small { extent.length } else { BLOOM_HEADER_BYTES };
-            let bytes = locate(&query.file, Extent { length, ..extent })?;
+            let extent = match statistics.chunk.is_encrypted() {
+                true => locate_bloom_filter(extent, query.file.data_end),
+                false => Extent { length, ..extent },
+            };
+            let bytes = locate(&query.file, extent)?;
             return Some(Lookup { kind: LookupKind::BloomFilter { slot }, bytes });
         }
         let chunk = &statistics.chunk;

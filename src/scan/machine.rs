@@ -5,7 +5,7 @@ use crate::column::{Column, Context, FALSE_OFFSET_INDEX};
 use crate::error::Result;
 use crate::geometry;
 use crate::ipc::{Body, Message};
-use crate::page::{Need, PageContext};
+use crate::page::{Need, PageContext, Window};
 use crate::plan::{ByteRange, File};
 use crate::schema::Field;
 use alloc::rc::Rc;
@@ -192,7 +192,18 @@ impl Scan {
 
     /// Room for `length` bytes of the file from the last need's start, which the caller must fill.
     pub fn supply(&mut self, length: usize) -> Result<&mut [u8]> {
-        self.producer.pass.as_mut().map_or(Ok(&mut []), |pass| pass.needing().1.supply(length))
+        self.window().map_or(Ok(&mut []), |window| window.supply(length))
+    }
+
+    /// That of the last need.
+    pub fn window(&mut self) -> Option<&mut Window> {
+        self.producer.pass.as_mut().map(|pass| pass.needing().1)
+    }
+
+    /// That of the current pass.
+    #[cfg(feature = "decryption")]
+    pub fn query(&self) -> Option<&crate::plan::Query> {
+        self.producer.pass.as_ref().map(|pass| &pass.planner.query)
     }
 
     fn projected(&self) -> &[Field] {

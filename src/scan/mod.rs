@@ -12,6 +12,7 @@
 
 mod assemble;
 mod batcher;
+mod encryption;
 mod evaluator;
 mod explain;
 mod failure;

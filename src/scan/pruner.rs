@@ -126,6 +126,9 @@ impl Pruner {
         }
         let length = (bytes.end - bytes.start) as usize;
         self.window.require(bytes.start, length, bytes.end)?;
+        if cfg!(feature = "decryption") && !query.file.footer.decrypted_columns.is_empty() {
+            return super::encryption::run_lookup(pruning, query, &lookup, &mut self.window);
+        }
         Ok(pruning.run(query, &lookup, &self.window.from(bytes.start)[..length]))
     }
 }

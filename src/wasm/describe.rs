@@ -61,9 +61,11 @@ fn column_chunk(file: &File, row_group: usize, column: usize) -> Result<Object> 
             .with("nullCount", bounds.null_count.map(|count| count as f64))
     });
     let encodings: Vec<_> = chunk.encodings().map(|encoding| encoding.name()).collect();
+    let is_hidden = chunk.lacks_key && chunk.physical.is_none();
     Ok(Object::new()
         .with("path", strings(&file.column_path(column)))
-        .with("codec", chunk.codec.name())
+        .with("encrypted", is_hidden.then_some(true))
+        .with("codec", if is_hidden { "UNKNOWN" } else { chunk.codec.name() })
         .with("encodings", strings(&encodings))
         .with("offset", chunk.start() as f64)
         .with("compressedSize", chunk.compressed_size as f64)

@@ -2,7 +2,7 @@ use super::describe;
 use super::failure::throw;
 use super::options::{JsLimits, JsScanOptions};
 use super::scan::Scan;
-use crate::error::OUT_OF_MEMORY;
+use crate::error::{Error, OUT_OF_MEMORY};
 use crate::format::{GeospatialStatistics, text};
 use crate::plan::File;
 use alloc::rc::Rc;
@@ -11,7 +11,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct Footer(Rc<File>);
+pub struct Footer(pub(super) Rc<File>);
 
 #[wasm_bindgen]
 impl Footer {
@@ -26,11 +26,7 @@ impl Footer {
         std::panic::set_hook(alloc::boxed::Box::new(|panic| {
             wasm_bindgen::throw_str(&alloc::format!("{panic}").replace('\n', " "))
         }));
-        // wasm-bindgen's own copy would trap when memory runs out.
-        let mut copy = Vec::new();
-        copy.try_reserve_exact(bytes.length() as usize).map_err(|_| throw(OUT_OF_MEMORY, None))?;
-        copy.resize(bytes.length() as usize, 0);
-        bytes.copy_to(&mut copy);
+        let copy = copy_in(bytes).map_err(|error| throw(error, None))?;
         let file = File::open(copy, data_end.map(|end| end as u64), limits.into());
         Ok(Self(Rc::new(file.map_err(|error| throw(error, None))?)))
     }
@@ -75,4 +71,13 @@ impl Footer {
     pub fn scan(&self, options: &JsScanOptions) -> Result<Scan, JsValue> {
         Scan::start(&self.0, options.into()).map_err(|error| throw(error, None))
     }
+}
+
+/// wasm-bindgen's own copy would trap when memory runs out.
+pub(super) fn copy_in(bytes: &Uint8Array) -> Result<Vec<u8>, Error> {
+    let mut copy = Vec::new();
+    copy.try_reserve_exact(bytes.length() as usize).map_err(|_| OUT_OF_MEMORY)?;
+    copy.resize(bytes.length() as usize, 0);
+    bytes.copy_to(&mut copy);
+    Ok(copy)
 }

@@ -3,6 +3,8 @@
 mod blob;
 mod codecs;
 mod describe;
+#[cfg(feature = "decryption")]
+mod encryption;
 mod failure;
 mod fields;
 mod footer;

@@ -22,7 +22,7 @@ const PASS: u32 = 6;
 
 #[wasm_bindgen]
 pub struct Scan {
-    scan: scan::Scan,
+    pub(super) scan: scan::Scan,
     file: Rc<File>,
     need: Need,
     /// A dictionary's id, or a batch's rows.

@@ -16,7 +16,7 @@ tests! {
         for (column, chunk) in chunks.iter().enumerate() {
             for page in 1..PAGES {
                 let (offset, first_row) = (offset(column, page), page * PAGE_ROWS);
-                chunk.insert(PageStart { offset, levels_left: 1, first_row, dictionary_bytes: 0 }, 0);
+                chunk.insert(PageStart { offset, levels_left: 1, first_row, ordinal: 0, dictionary_bytes: 0 }, 0);
             }
         }
         let mut kept = BTreeSet::new();

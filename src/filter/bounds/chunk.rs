@@ -20,14 +20,14 @@ pub struct ChunkStatistics<'a> {
 }
 
 impl<'a> ChunkStatistics<'a> {
-    /// `None` if the chunk is encrypted or cannot be parsed, which is for its reader to report.
+    /// `None` if the chunk lacks its key or cannot be parsed, which is for its reader to report.
     pub fn new(
         footer: &'a Footer,
         row_group: usize,
         column: usize,
         leaf: &'a Leaf,
     ) -> Option<Self> {
-        let chunk = footer.chunk(row_group, column).ok().filter(|chunk| !chunk.is_encrypted)?;
+        let chunk = footer.chunk(row_group, column).ok().filter(|chunk| !chunk.lacks_key)?;
         let rows = footer.row_groups[row_group].rows as u64;
         Some(Self {
             slots: if leaf.max_repetition == 0 { rows } else { chunk.level_count },

@@ -7,8 +7,8 @@
 import { platform } from '#platform'
 import { raceAbort } from './abort.js'
 
-/** A computation that yields wherever the event loop may be given a turn. */
-export type Work<Result> = Generator<void, Result>
+/** A computation that yields wherever the event loop may be given a turn, or a promise to wait for. */
+export type Work<Result> = Generator<Promise<void> | undefined, Result>
 
 /** How long all reads together may block the event loop. */
 const TURN_MILLISECONDS = 25

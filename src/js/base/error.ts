@@ -5,6 +5,7 @@ export type ErrorCode =
   | 'CHECKSUM'
   | 'UNSUPPORTED'
   | 'ENCRYPTED'
+  | 'DECRYPTION'
   | 'LIMIT'
   | 'OUT_OF_RANGE'
   | 'INIT'

@@ -129,11 +129,34 @@ export interface OpenOptions {
   /** Most requests in flight for the file. Default: 32. */
   concurrency?: number | undefined
   limits?: Limits | undefined
+  /** The keys of an encrypted file. With it, a file that is not encrypted fails. */
+  decryption?: Decryption | undefined
   /** Aborts the open. */
   signal?: AbortSignal | undefined
   /** Called as the bytes of a response or a stream arrive. */
   onProgress?: ((progress: Progress) => void) | undefined
 }
+
+export interface Decryption {
+  footerKey?: Key | undefined
+  /** By path, with dots. The key of a group serves the columns under it. */
+  columnKeys?: Readonly<Record<string, Key | undefined>> | undefined
+  /** Asked for each key that is needed and not given above. The footer's has no `column`. */
+  getKey?:
+    | ((keyMetadata: Bytes, column?: string) => Key | undefined | PromiseLike<Key | undefined>)
+    | undefined
+  aadPrefix?: Uint8Array | string | undefined
+}
+
+/** 16, 24 or 32 bytes, or an AES-GCM `CryptoKey` (which Node's types have under another name). */
+export type Key =
+  | Uint8Array
+  | {
+      readonly type: string
+      readonly extractable: boolean
+      readonly algorithm: { name: string }
+      readonly usages: readonly string[]
+    }
 
 /** `Infinity` lifts a limit. */
 export interface Limits {
@@ -263,6 +286,8 @@ export interface Metadata {
 
 export interface ColumnChunk {
   path: string[]
+  /** Set while its metadata is encrypted with a key that is not at hand. Its sizes are then 0. */
+  encrypted?: true
   codec: string
   encodings: string[]
   offset: number

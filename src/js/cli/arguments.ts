@@ -27,6 +27,7 @@ export interface Request {
   /** A path, a URL, or `-` for standard input. */
   source: string
   open: OpenOptions
+  keyFile: string | undefined
   /** A path, or `-` for standard output. */
   output: string
   selection: Selection
@@ -54,11 +55,12 @@ const OPTIONS = {
   ts: { type: 'boolean' },
   timeout: { type: 'string' },
   'no-check-version': { type: 'boolean' },
+  'key-file': { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
 } as const
 
-const OPENING = ['timeout', 'no-check-version']
+const OPENING = ['timeout', 'no-check-version', 'key-file']
 const FILTERING = ['filter', 'where', 'bbox']
 const SELECTING = [...FILTERING, 'columns', 'order-by', 'row-number', 'limit']
 const WRITING = [...SELECTING, 'replace-invalid-utf8', 'geometry', 'format', 'no-formula-guard']
@@ -102,6 +104,7 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
       timeout: parseCount('--timeout', values.timeout, 1),
       checkVersion: !values['no-check-version'],
     },
+    keyFile: values['key-file'],
     output,
     selection: {
       columns: values.columns,

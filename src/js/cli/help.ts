@@ -46,6 +46,11 @@ Options for a URL:
       --timeout MS         Retry a request after so long without a byte (60000)
       --no-check-version   Ignore ETag and Last-Modified, if replicas disagree
 
+Option for an encrypted file:
+      --key-file PATH      JSON with keys in hexadecimal, any of: {"footerKey": K,
+                           "columnKeys": {"a.b": K}, "keysById": {"kf": K},
+                           "aadPrefix": TEXT}
+
   -h, --help               Print this help
       --version            Print the version
 

@@ -46,7 +46,11 @@ function report(error: unknown): number {
 
 /** A remedy names an option of the library, which here is a flag. */
 function withFlags(message: string): string {
-  return message.replace("invalidUtf8: 'replace'", '--replace-invalid-utf8')
+  return message
+    .replace("invalidUtf8: 'replace'", '--replace-invalid-utf8')
+    .replace(/in the option decryption|as decryption\.footerKey, or from getKey/, 'with --key-file')
+    .replace('without decryption', 'without --key-file')
+    .replace(/decryption\.(?=aadPrefix|columnKeys)/, "the key file's ")
 }
 
 function complain(lines: string): void {

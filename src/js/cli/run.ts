@@ -10,6 +10,7 @@ import { selectTail } from './commands/tail.js'
 import { UsageError } from './failure.js'
 import { FormulaGuard } from './formats/formula-guard.js'
 import { openSource } from './input.js'
+import { readKeyFile } from './key-file.js'
 import type { Chunk } from './output/destination.js'
 import { openDestination } from './output/open.js'
 import { toReadOptions } from './selection.js'
@@ -30,7 +31,9 @@ export async function run(request: Request): Promise<string | undefined> {
       throw new UsageError('Arrow is binary, and the output is a terminal. Redirect or pipe it.')
 
     const reading = { signal: stop.signal, onProgress: progress.update }
-    const file = await openParquet(openSource(request.source), { ...request.open, ...reading })
+    const decryption = request.keyFile === undefined ? undefined : readKeyFile(request.keyFile)
+    const opening = { ...request.open, ...reading, decryption }
+    const file = await openParquet(openSource(request.source), opening)
     const guard = request.guardsFormulas ? new FormulaGuard() : undefined
     for await (const chunk of await produce(request, file, reading, guard, room)) {
       if (room === undefined) {
@@ -59,6 +62,9 @@ async function produce(
   const { command, isJson, format } = request
   if (request.isTypeScript) return [await describeRowType(file)]
   if (command === 'schema') return describeSchema(file.schema, isJson, room)
+  // A column's metadata is decrypted only once its key, which may go by an id, has been asked for.
+  if (command === 'meta' && request.keyFile)
+    await file.explain({ limit: 0, signal: reading.signal })
   if (command === 'meta') return describeFile(file, isJson, room)
   const options = { ...reading, ...toReadOptions(request.selection, file.schema) }
   if (command === 'count') return [`${await file.count({ ...reading, filter: options.filter })}\n`]

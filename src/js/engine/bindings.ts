@@ -1,7 +1,7 @@
 // What src/wasm exports, with the types that wasm-bindgen leaves as `any`.
 
 import type { ErrorCode } from '../base/error.js'
-import type { ColumnChunk, Metadata, Plan, SchemaField } from '../base/types.js'
+import type { Bytes, ColumnChunk, Metadata, Plan, SchemaField } from '../base/types.js'
 import type { CodecModules } from './codecs.js'
 
 export interface Glue {
@@ -14,6 +14,27 @@ export interface Bindings {
   Footer: new (bytes: Uint8Array, dataEnd: number | undefined, limits: WasmLimits) => WasmFooter
   hasAllCodecs(): boolean
   readBlobRange(blob: Blob, start: number, end: number): ArrayBuffer
+  /** Gives nothing for a plain file. The slim module lacks it, and the other calls of decryption. */
+  fileCrypto?(footer: Uint8Array, isEncrypted: boolean): WasmFileCrypto | undefined
+}
+
+/** `FileCrypto` in src/encryption/metadata.rs. */
+export interface WasmFileCrypto {
+  isCtr: boolean
+  aadPrefix?: Bytes
+  aadFileUnique?: Bytes
+  supplyAadPrefix: boolean
+  keyMetadata: Bytes
+  end: number
+}
+
+export interface WasmColumnCrypto {
+  path: string[]
+  /** Set if the column has a key of its own. */
+  keyMetadata?: Bytes
+  plainChunks: number
+  /** `metadata` is where the module with the chunk's metadata starts and ends in the footer. */
+  encryptedChunks: { rowGroup: number; metadata?: [number, number] }[]
 }
 
 export interface WasmLimits {
@@ -31,6 +52,9 @@ export interface WasmFooter {
   /** Of all of a leaf's chunks: xmin, ymin, xmax and ymax, or NaN, and a bit for each type's index. */
   geospatialStatistics(leaf: number): Float64Array
   columnChunks(rowGroup: number): WasmColumnChunk[]
+  columnCrypto?(column: number): WasmColumnCrypto
+  /** See `decrypted_columns` in src/format/footer.rs. Call it before the first scan. */
+  setDecrypted?(columns: Uint8Array): void
   scan(options: WasmScanOptions & { codecs: CodecModules | undefined }): WasmScan
   free(): void
 }
@@ -133,6 +157,13 @@ export interface WasmScan {
   needLimit(): number
   /** Unless this is 0, the Need asks for no bytes, but for the module of the codec with this id. */
   needCodec(): number
+  /**
+   * Unless this is empty, the Need asks for the plaintext of the first of these modules, and the
+   * others are hints. For each: its address, size, position, type, row group, column and page.
+   */
+  needModules?(): Float64Array
+  /** The leaves that the current pass outputs or tests. */
+  passColumns?(): Float64Array
   /** The codecs of the chunks that have had hints, as one bit for each id. */
   hintedCodecs(): number
   /** Makes room for the answer to a Need, and returns its address. Memory may grow. */

@@ -41,7 +41,9 @@ export async function openParquet(
   options?: OpenOptions & WorkerOptions,
 ): Promise<ParquetFile> {
   const checked = checkOptions<OpenOptions & WorkerOptions>(options, { ...OPEN_RULES, workers })
-  return new OpenFile({ ...(await openForWorkers(source, checked)), traffic: undefined })
+  const context = await openForWorkers(source, checked)
+  await context.footer.decryptor?.prepareListed?.()
+  return new OpenFile({ ...context, traffic: undefined })
 }
 
 async function openForWorkers(

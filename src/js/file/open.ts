@@ -1,6 +1,7 @@
 import { raceAbort, throwIfAborted } from '../base/abort.js'
 import { checkOptions } from '../base/check.js'
 import { isTurnOver, nextTurn } from '../base/clock.js'
+import { ParquetError } from '../base/error.js'
 import { resolveLimits } from '../base/limits.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions } from '../base/types.js'
 import type { Engine } from '../engine/engine.js'
@@ -9,7 +10,7 @@ import { RangeCache } from '../source/cache.js'
 import { openInput, openInputSync } from '../source/open.js'
 import { OpenFile } from './file.js'
 import { Footer, type GeometrySupport } from './footer/footer.js'
-import { fetchFooter, fetchFooterSync, type StoredFooter } from './footer/locate.js'
+import { fetchFooter, fetchFooterSync } from './footer/locate.js'
 import { GEOMETRY } from './geometry/support.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES, SYNC_RULES } from './options.js'
 import type { FileContext } from './scan/start.js'
@@ -22,6 +23,7 @@ export async function openFile(
 ): Promise<ParquetFile> {
   const options = checkOptions<OpenOptions>(given, OPEN_RULES)
   const context = await openContext(engine, source, options, GEOMETRY)
+  await context.footer.decryptor?.prepareListed?.()
   // Progress that has counted a whole download must not fall back to 0.
   const isCounted = options.onProgress && context.input.isDownloaded
   return new OpenFile({ ...context, traffic: isCounted ? context.traffic : undefined })
@@ -77,24 +79,27 @@ export async function openContext(
   options: OpenOptions & ReadOptions,
   geometry: GeometrySupport | undefined,
 ): Promise<FileContext> {
-  const { signal } = options
+  const { signal, decryption } = options
   const limits = resolveLimits(options.limits)
   throwIfAborted(signal)
   const input = openInput(source, options)
   const traffic = { bytes: 0, requests: 0 }
-  const both = Promise.all([
-    fetchFooter(input, limits.footerBytes, { signal, traffic }),
+  const hasKeys = decryption !== undefined
+  const all = Promise.all([
+    fetchFooter(input, limits.footerBytes, { signal, traffic }, hasKeys),
+    hasKeys && import('./decryption/open.js').then((it) => it.acceptKeys(decryption), failToLoad),
     engine.load(),
   ])
   engine.prefetch(listSides(options))
-  let stored: StoredFooter
-  try {
-    stored = (await raceAbort(both, signal))[0]
-  } finally {
-    // A loop of opens that fail must yield too.
-    if (isTurnOver()) await nextTurn(signal)
-  }
-  const footer = new Footer(engine, stored, limits, geometry)
+  // A loop of opens that fail must yield too.
+  const [stored, openEncrypted] = await raceAbort(all, signal).finally(
+    () => isTurnOver() && nextTurn(signal),
+  )
+  const createFooter = (bytes: Uint8Array): Footer =>
+    new Footer(engine, { ...stored, bytes }, limits, geometry)
+  const footer = openEncrypted
+    ? await raceAbort(openEncrypted(engine.runtime(), stored, createFooter), signal)
+    : createFooter(stored.bytes)
   // Parses it now, so that the time counts towards this turn.
   footer.numRows()
   const cache = input.isSlow ? new RangeCache(input) : undefined
@@ -109,4 +114,12 @@ export async function openContext(
     limits,
     traffic: input.readTail && traffic,
   }
+}
+
+function failToLoad(cause: unknown): never {
+  throw new ParquetError(
+    'INIT',
+    "Could not load the code that decrypts. Deploy all of your bundle's scripts.",
+    { cause },
+  )
 }

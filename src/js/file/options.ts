@@ -1,5 +1,6 @@
 import { expect, type Rule, type Rules, rejectValue } from '../base/check.js'
 import { classOf } from '../base/describe.js'
+import { ParquetError } from '../base/error.js'
 import type { CountOptions, OpenOptions, ReadOptions } from '../base/types.js'
 import { AS_NUMBERS } from '../engine/batch.js'
 
@@ -89,6 +90,8 @@ export const OPEN_RULES: Rules<OpenOptions> = {
   checkVersion: flag,
   concurrency: atLeast(1),
   limits: object,
+  // Checked where it is used, in words that show no value.
+  decryption() {},
   signal,
   onProgress: callback,
 }
@@ -98,7 +101,13 @@ export const OPEN_AND_READ_RULES: Rules<OpenOptions & ReadOptions> = {
   ...OPEN_RULES,
 }
 
-export const SYNC_RULES: Rules<ReadOptions & Pick<OpenOptions, 'limits'>> = {
+export const SYNC_RULES: Rules<ReadOptions & Pick<OpenOptions, 'limits' | 'decryption'>> = {
   ...READ_RULES,
+  decryption() {
+    throw new ParquetError(
+      'INVALID_OPTION',
+      'readParquetSync() cannot wait for decryption. Use readParquet().',
+    )
+  },
   limits: object,
 }

@@ -51,6 +51,8 @@ const FILE_RULES: Rules<RowOptions> = {
   timeout: tooLate,
   checkVersion: tooLate,
   concurrency: tooLate,
+  // The value stays out of the message.
+  decryption: (_, name) => tooLate({}, name),
   limits: (value) => checkOptions(value, FILE_LIMIT_RULES, 'limits'),
 }
 

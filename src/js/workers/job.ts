@@ -4,7 +4,7 @@ import type { Bytes } from '../base/types.js'
 import type { PartScan } from '../file/parts/part.js'
 import type { FileContext } from '../file/scan/start.js'
 import { type Range, type ReadContext, readCounted, type Traffic } from '../source/input.js'
-import { chooseWorker, type PooledFile } from './pool.js'
+import { chooseWorker, forgetFile, type PooledFile } from './pool.js'
 import { type JobSpec, type RangeRequest, unpackError } from './protocol.js'
 import type { SpareBuffers } from './spare.js'
 
@@ -14,6 +14,10 @@ export function createJob(
   spec: Omit<JobSpec, 'credit'>,
 ): PartScan {
   return (credit, listener) => {
+    const keys = context.footer.decryptor?.keys
+    // The footer has more plaintext since it was shared.
+    if (file.keys !== keys) forgetFile(file.id)
+    file.keys = keys
     const worker = chooseWorker(file)
     const ending = new AbortController()
     /** By range. They stay on this thread, since cloning would lose their class and cause. */

@@ -34,6 +34,8 @@ export interface PooledFile {
   modules: Modules
   /** Copies what a worker needs to know of it. */
   share(): SharedFile
+  /** Those that the workers know. */
+  keys?: SharedFile['keys']
 }
 
 const pool: PoolWorker[] = []

@@ -8,12 +8,14 @@ import type { ResolvedLimits } from '../base/limits.js'
 import type { Bytes } from '../base/types.js'
 import type { WasmReadOptions } from '../engine/bindings.js'
 import type { ModuleName } from '../engine/modules.js'
+import type { FileKeys } from '../file/decryption/modules.js'
 import type { Output } from '../file/parts/part.js'
 import type { Range } from '../source/input.js'
 
 export interface SharedFile {
   footer: Uint8Array
   footerStart: number | undefined
+  keys: FileKeys | undefined
   byteLength: number | undefined
   limits: ResolvedLimits
 }

@@ -6,6 +6,7 @@ import { CodecModules } from '../engine/codecs.js'
 import { createGlue } from '../engine/generated/glue.js'
 import { type ModuleName, Modules } from '../engine/modules.js'
 import { Runtime } from '../engine/runtime.js'
+import { ModuleDecryptor } from '../file/decryption/modules.js'
 import { Footer } from '../file/footer/footer.js'
 import type { Output } from '../file/parts/part.js'
 import type { Driver } from '../file/scan/driver.js'
@@ -68,12 +69,10 @@ export function serve(port: Port<FromWorker>): (message: ToWorker) => void {
         awaitedModules.get(message.name)?.(message)
         break
       case 'open': {
-        const { footer: bytes, footerStart: start, byteLength, limits } = message.file
-        files.set(message.fileId, {
-          footer: new Footer(engine, { bytes, start }, limits),
-          byteLength,
-          limits,
-        })
+        const { footer: bytes, footerStart: start, keys, byteLength, limits } = message.file
+        const footer = new Footer(engine, { bytes, start }, limits)
+        footer.decryptor = keys && new ModuleDecryptor(keys)
+        files.set(message.fileId, { footer, byteLength, limits })
         break
       }
       case 'forget':

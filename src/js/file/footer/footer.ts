@@ -11,6 +11,8 @@ import type {
 } from '../../engine/bindings.js'
 import type { Engine } from '../../engine/engine.js'
 import type { Runtime, RuntimeRef } from '../../engine/runtime.js'
+import type { ColumnDecryptor } from '../decryption/columns.js'
+import type { FileKeys, ModuleDecryptor } from '../decryption/modules.js'
 import { decodeBound } from '../filter/scalar.js'
 import { type Column, ColumnTree, toPublicField } from './columns.js'
 import type { StoredFooter } from './locate.js'
@@ -30,6 +32,10 @@ export interface GeometrySupport {
 /** A footer parsed in wasm. It keeps the bytes, to parse them again if its instance traps or is dropped. */
 export class Footer {
   readonly geometry: GeometrySupport | undefined
+  /** Set if the file was opened with keys. Only the calling thread's can get more. */
+  decryptor:
+    | (ModuleDecryptor & Partial<Pick<ColumnDecryptor, 'prepare' | 'prepareListed'>>)
+    | undefined
   readonly #engine: Pick<Engine, 'runtime'>
   readonly #limits: WasmLimits
   readonly #start: number | undefined
@@ -43,7 +49,7 @@ export class Footer {
 
   constructor(
     engine: Pick<Engine, 'runtime'>,
-    stored: Omit<StoredFooter, 'tail'>,
+    stored: Pick<StoredFooter, 'bytes' | 'start'>,
     { pageBytes, outputBytes, depth }: WasmLimits,
     geometry?: GeometrySupport,
   ) {
@@ -55,11 +61,11 @@ export class Footer {
   }
 
   numRows(): number {
-    return this.#use((footer) => footer.numRows())
+    return this.use((footer) => footer.numRows())
   }
 
   rowGroupCount(): number {
-    this.#rowGroupCount ??= this.#use((footer) => footer.rowGroupCount())
+    this.#rowGroupCount ??= this.use((footer) => footer.rowGroupCount())
     return this.#rowGroupCount
   }
 
@@ -71,7 +77,7 @@ export class Footer {
   }
 
   schema(): Schema {
-    this.#schema ??= this.#use((footer) => {
+    this.#schema ??= this.use((footer) => {
       const fields = footer.schema()
       const columns = new ColumnTree(fields)
       const geometries = this.geometry?.find(fields, columns, footer) ?? []
@@ -81,12 +87,12 @@ export class Footer {
   }
 
   hasGeoKey(): boolean {
-    this.#hasGeoKey ??= this.#use((footer) => !!footer.geoKey())
+    this.#hasGeoKey ??= this.use((footer) => !!footer.geoKey())
     return this.#hasGeoKey
   }
 
   metadata(): Metadata {
-    return this.#use((footer) => footer.metadata())
+    return this.use((footer) => footer.metadata())
   }
 
   /** The sizes of the row groups, out of the user's reach. */
@@ -96,13 +102,17 @@ export class Footer {
   }
 
   /** For another thread. */
-  copy(): { footer: Uint8Array; footerStart: number | undefined } {
-    return { footer: new Uint8Array(this.#ownBytes()), footerStart: this.#start }
+  copy(): { footer: Uint8Array; footerStart: number | undefined; keys: FileKeys | undefined } {
+    return {
+      footer: new Uint8Array(this.#ownBytes()),
+      footerStart: this.#start,
+      keys: this.decryptor?.keys,
+    }
   }
 
   columnChunks(rowGroup: number): ColumnChunk[] {
     const { leaves } = this.schema().columns
-    return this.#use((footer) => footer.columnChunks(rowGroup)).map((chunk, index) => {
+    return this.use((footer) => footer.columnChunks(rowGroup)).map((chunk, index) => {
       const column = leaves[index]
       if (!chunk.statistics || !column) return chunk
       const statistics: ColumnChunk['statistics'] = { ...chunk.statistics }
@@ -116,7 +126,7 @@ export class Footer {
 
   /** The scan outlives `free()`. */
   scan(options: WasmScanOptions): { runtime: Runtime; scan: WasmScan } {
-    return this.#use((footer, runtime) => ({
+    return this.use((footer, runtime) => ({
       runtime,
       scan: footer.scan({ ...options, codecs: runtime.codecs }),
     }))
@@ -136,7 +146,7 @@ export class Footer {
     if (bytes.length * 4 < bytes.buffer.byteLength) this.#bytes = new Uint8Array(bytes)
   }
 
-  #use<T>(work: (footer: WasmFooter, runtime: Runtime) => T): T {
+  use<T>(work: (footer: WasmFooter, runtime: Runtime) => T): T {
     const { runtime, footer } = this.#parsed() ?? this.#parse()
     try {
       return runtime.guard(() => work(footer, runtime))
@@ -163,9 +173,11 @@ export class Footer {
   #parse(): { runtime: Runtime; footer: WasmFooter } {
     const bytes = this.#ownBytes()
     const runtime = this.#engine.runtime()
-    const footer = runtime.guard(
-      () => new runtime.bindings.Footer(bytes, this.#start, this.#limits),
-    )
+    const footer = runtime.guard(() => {
+      const parsed = new runtime.bindings.Footer(bytes, this.#start, this.#limits)
+      if (this.decryptor) parsed.setDecrypted?.(this.decryptor.flags())
+      return parsed
+    })
     runtime.footers.set(this, footer)
     this.#parsedIn = runtime.ref
     return { runtime, footer }

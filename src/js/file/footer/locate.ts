@@ -11,6 +11,8 @@ export interface StoredFooter {
   start: number | undefined
   /** The end of the file, with whatever came before the footer in the same read. */
   tail: Uint8Array
+  /** Whether `bytes` are an encrypted footer, after its FileCryptoMetaData. */
+  isEncrypted: boolean
 }
 
 /** Holds the footer and the page index of most files, and is cheap where it does not. */
@@ -29,8 +31,9 @@ export async function fetchFooter(
   input: Input,
   limit: number,
   context: ReadContext,
+  hasKeys = false,
 ): Promise<StoredFooter> {
-  const search = locateFooter(input, limit)
+  const search = locateFooter(input, limit, hasKeys)
   let step = search.next()
   while (!step.done) {
     throwIfAborted(context.signal)
@@ -63,18 +66,23 @@ function readOnce(
 }
 
 /** Yields what it needs, and is sent the bytes. */
-function* locateFooter(input: Input, limit: number): Generator<Wanted, StoredFooter, Uint8Array> {
+function* locateFooter(
+  input: Input,
+  limit: number,
+  hasKeys = false,
+): Generator<Wanted, StoredFooter, Uint8Array> {
   const share = Math.floor((input.byteLength ?? 0) * TAIL_SHARE)
   let tail = yield Math.min(Math.max(TAIL_BYTES, share), LONGEST_TAIL)
   const magic =
     tail.length < MAGIC_BYTES + TRAILER_BYTES ? '' : decodeLatin1(tail.subarray(-MAGIC_BYTES))
-  if (magic === 'PARE') {
+  const isEncrypted = magic === 'PARE'
+  if (isEncrypted && !hasKeys) {
     throw new ParquetError(
       'ENCRYPTED',
-      "The file's footer is encrypted, and marquetry cannot decrypt. Rewrite the file without encryption.",
+      "The file's footer is encrypted. Give its key in the option decryption.",
     )
   }
-  if (magic !== 'PAR1')
+  if (magic !== 'PAR1' && !isEncrypted)
     throw diagnose(yield* readHead(input, tail), input.byteLength ?? tail.length)
 
   const length = new DataView(tail.buffer, tail.byteOffset).getUint32(
@@ -113,6 +121,7 @@ function* locateFooter(input: Input, limit: number): Generator<Wanted, StoredFoo
     bytes: tail.subarray(-needed, -TRAILER_BYTES),
     start: size === undefined ? undefined : size - needed,
     tail,
+    isEncrypted,
   }
 }
 

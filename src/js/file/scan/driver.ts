@@ -29,6 +29,7 @@ export function produceAfter<Result>(
       while (!producer && !shouldYield()) {
         const step = work.next()
         if (step.done) producer = start(step.value)
+        else if (step.value) return step.value
       }
       resources.started = producer?.resources
       return producer?.run(shouldYield)

@@ -2,6 +2,7 @@ import { ParquetError } from '../../base/error.js'
 import type { WasmScan } from '../../engine/bindings.js'
 import type { Runtime } from '../../engine/runtime.js'
 import { type Input, readCounted, type Traffic } from '../../source/input.js'
+import type { AnswerModule } from '../decryption/modules.js'
 import type { LookAhead } from './look-ahead.js'
 
 /** Answers one scan's Needs: through a look-ahead if the input is slow, and if not at once. */
@@ -11,6 +12,7 @@ export class Feeder {
   readonly #input: Input
   readonly #traffic: Traffic
   readonly #startLookAhead: (() => LookAhead) | undefined
+  readonly #answerModule: AnswerModule | undefined
   #lookAhead: LookAhead | undefined
   #hintedCodecs = 0
 
@@ -20,12 +22,14 @@ export class Feeder {
     input: Input,
     traffic: Traffic,
     startLookAhead: (() => LookAhead) | undefined,
+    answerModule: AnswerModule | undefined,
   ) {
     this.#runtime = runtime
     this.#scan = scan
     this.#input = input
     this.#traffic = traffic
     this.#startLookAhead = startLookAhead
+    this.#answerModule = answerModule
     this.restart()
   }
 
@@ -62,6 +66,8 @@ export class Feeder {
   #answer(): Promise<void> | undefined {
     const codec = this.#scan.needCodec()
     if (codec) return this.#runtime.codecs?.load(codec)
+    const plaintext = this.#answerModule?.()
+    if (plaintext) return this.#supply(plaintext)
     const input = this.#input
     const fileEnd = input.byteLength ?? Number.POSITIVE_INFINITY
     const start = this.#scan.needStart()
@@ -87,6 +93,10 @@ export class Feeder {
     const answer =
       this.#lookAhead?.take(range) ??
       (readCounted(input, range, { signal: undefined, traffic }) as Uint8Array)
+    return this.#supply(answer)
+  }
+
+  #supply(answer: Uint8Array | Promise<void>): Promise<void> | undefined {
     if (!(answer instanceof Uint8Array)) return answer
     this.#reserve(answer.length).set(answer)
     return undefined

@@ -73,7 +73,8 @@ function produceHere(
   const startLookAhead =
     cache && (() => new LookAhead(scan, cache, traffic, { isWhole, mayStopEarly }))
   meter.totals = runtime.guard(() => findTotals(context, translated, meter, scan))
-  const feeder = new Feeder(runtime, scan, input, traffic, startLookAhead)
+  const answerModule = footer.decryptor?.serve(runtime, scan)
+  const feeder = new Feeder(runtime, scan, input, traffic, startLookAhead, answerModule)
   return new Stepper(runtime, scan, listSides(translated), feeder, sink, meter)
 }
 

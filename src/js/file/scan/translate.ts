@@ -12,7 +12,7 @@ const DEFAULT_BATCH_SIZE = 65_536
 /** Arrow's JavaScript readers count rows in 32 signed bits. */
 export const LARGEST_BATCH_SIZE = 2 ** 31 - 1
 
-/** Fills in the defaults, and turns names into ids. This is where a wrong name is found. */
+/** Fills in the defaults, and turns names into ids. This is where a wrong name is found, and keys are asked for. */
 export function* translateOptions(footer: Footer, options: ReadOptions): Work<WasmReadOptions> {
   const findIds = (paths: readonly string[], option: string): number[] =>
     paths.flatMap((path) => footer.schema().columns.find(path, option)).map(({ id }) => id)
@@ -54,5 +54,6 @@ export function* translateOptions(footer: Footer, options: ReadOptions): Work<Wa
     const expression = parseFilter(filter, footer.schema(), ['filter'])
     Object.assign(translated, yield* encodeFilter(normalize(expression)))
   }
+  yield* footer.decryptor?.prepare?.(translated) ?? []
   return translated
 }
