@@ -16,6 +16,7 @@ test('each entry exports the documented names and no others', async () => {
     'marquetry/slim': main,
     'marquetry/rows': ['iterateColumns', 'iterateRows', 'readColumns', 'readRows'],
     'marquetry/worker': ['ParquetError', 'openParquet', 'readParquet'],
+    'marquetry/dataset': ['ParquetError', 'openDataset'],
   }))
     assert.deepEqual(Object.keys(await importEntry(entry)), names)
 })

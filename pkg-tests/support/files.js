@@ -1,6 +1,6 @@
 // Where test files come from. Written ones are kept under target/ until their writers change.
 import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { runStep } from '../../scripts/build/step.js'
 import { withLock } from '../../scripts/system/lock.js'
 import { root, workFolder } from '../../scripts/system/paths.js'
@@ -23,6 +23,11 @@ export function writeFiles(script) {
   const modules = readdirSync(writers).filter((name) => name.endsWith('.py'))
   const sources = modules.map((name) => join(writers, name))
   return writeOnce(script, join(writers, `${script}.py`), [], sources)
+}
+
+/** The folder with the datasets that `writers/datasets.py` writes. */
+export async function writeDatasets() {
+  return dirname((await writeFiles('datasets')).whole)
 }
 
 /** The same for the benchmark's million trips, from three writers. */

@@ -8,5 +8,6 @@ export const entries = [
   { name: 'slim', hasTypes: true },
   { name: 'rows', hasTypes: true },
   { name: 'worker', hasTypes: true },
+  { name: 'dataset', hasTypes: true },
   { name: 'cli', hasTypes: false },
 ]

@@ -1,5 +1,5 @@
 // esbuild makes the scripts, since every module costs time at start-up. tsc makes the types.
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -15,6 +15,7 @@ import { variants } from './variants.js'
 /** @typedef {Map<string, string | Buffer>} Outputs Contents by path in dist/. */
 
 const SETTINGS = ['package.json', 'package-lock.json', 'tsconfig.json', 'tsconfig.base.json']
+const PACKAGE_FOLDER = /.*node_modules\/(?:@[^/]+\/)?[^/]+/
 const RELATIVE_IMPORT = /(?:from |import\(?\s*)['"](\.[^'"]*)\.js['"]/g
 
 /** @returns {Promise<Outputs>} */
@@ -52,8 +53,9 @@ async function bundle(names, generated) {
     splitting: true,
     format: 'esm',
     platform: 'neutral',
+    mainFields: ['main'],
     target: 'es2022',
-    // Libraries are bundled, so that the package has no dependencies. Only the command line has any.
+    // Libraries are bundled, so that the package has no dependencies.
     external: ['node:*'],
     metafile: true,
     write: false,
@@ -75,8 +77,11 @@ async function bundle(names, generated) {
  * @param {string[]} inputs
  */
 function listLicences(inputs) {
-  const folders = new Set(inputs.flatMap((path) => /.*node_modules\/[^/]+/.exec(path) ?? []))
-  const read = (/** @type {string} */ folder) => readFileSync(join(root, folder, 'license'), 'utf8')
+  const folders = new Set(inputs.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []))
+  const read = (/** @type {string} */ folder) => {
+    const name = readdirSync(join(root, folder)).find((name) => /^license$/i.test(name))
+    return readFileSync(join(root, folder, name ?? 'license'), 'utf8')
+  }
   return [...folders].map((folder) => `\n/*! ${basename(folder)}\n\n${read(folder)}*/\n`).join('')
 }
 

@@ -41,6 +41,6 @@ export function describeUrl(url: URL | string): string {
  * Leaves out credentials and the query, where signed URLs keep their secrets. Text between a colon
  * and an `@` is taken for a password unless it is a port, even if it has an unescaped slash.
  */
-function hideSecrets(url: string): string {
+export function hideSecrets(url: string): string {
   return url.replace(/\/\/([^/?#:[]*:(?!\d*\/).*|[^/?#]*)@/s, '//').replace(/[?#].*/s, '')
 }

@@ -12,9 +12,10 @@ export type ErrorCode =
   | 'INVALID_OPTION'
   | 'IO'
   | 'FILE_CHANGED'
+  | 'SCHEMA_MISMATCH'
   | 'INTERNAL'
 
-const DETAILS = ['column', 'rowGroup', 'offset', 'status'] as const
+const DETAILS = ['file', 'column', 'rowGroup', 'offset', 'status'] as const
 
 export type ErrorDetails = Partial<Pick<ParquetError, (typeof DETAILS)[number] | 'cause'>>
 
@@ -22,6 +23,8 @@ export type ErrorDetails = Partial<Pick<ParquetError, (typeof DETAILS)[number] |
 export class ParquetError extends Error {
   override readonly name = 'ParquetError'
   readonly code: ErrorCode
+  /** In a dataset, the path of the file. */
+  declare readonly file?: string
   declare readonly column?: string
   declare readonly rowGroup?: number
   /** A position in the file, in bytes. */

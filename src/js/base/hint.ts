@@ -25,6 +25,7 @@ const ADVICE: Record<string, string> = {
   onChunk: COLUMNS,
   rowFormat: COLUMNS,
   concurrency: 'It is an option of openParquet().',
+  fileName: 'It is an option of a dataset.',
   timestamp: ROWS,
   values: ROWS,
 }

@@ -48,3 +48,12 @@ export function loadError(
     details,
   )
 }
+
+/** For an `import()` that has failed. */
+export function failToLoad(cause: unknown): never {
+  throw new ParquetError(
+    'INIT',
+    "Could not load a part of marquetry's code. Deploy all of your bundle's scripts.",
+    { cause },
+  )
+}

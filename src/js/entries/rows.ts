@@ -1,4 +1,5 @@
 import type { ParquetFile, Source } from '../base/types.js'
+import type { Dataset } from '../dataset/types.js'
 import { scanTables } from '../rows/columns.js'
 import { RowIterator } from '../rows/iterator.js'
 import { scanRows } from '../rows/objects.js'
@@ -7,11 +8,11 @@ import type { Column, ColumnTable, Row } from '../values/shapes.js'
 
 export type { Column, ColumnTable, Row, RowOptions }
 
-type Input = Source | ParquetFile
+type Input = Source | ParquetFile | Dataset
 
 // The last overloads are what `ReturnType` sees, which would make `unknown` of a type parameter.
 
-/** Reads a Parquet file, or one that is already open, as an array of plain objects. */
+/** Reads a Parquet file, one that is already open, or a dataset as an array of plain objects. */
 export function readRows<Shape = Row>(source: Input, options?: RowOptions): Promise<Shape[]>
 export function readRows(source: Input, options?: RowOptions): Promise<Row[]>
 export async function readRows(source: Input, options?: RowOptions): Promise<Row[]> {

@@ -1,13 +1,13 @@
-import { checkOptions, expect } from '../base/check.js'
+import { checkOptions } from '../base/check.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions, Source } from '../base/types.js'
-import { fullEngine, modules } from '../engine/full.js'
+import { fullEngine } from '../engine/full.js'
 import { OpenFile } from '../file/file.js'
 import { GEOMETRY } from '../file/geometry/support.js'
 import { openContext, readOnce } from '../file/open.js'
-import { OPEN_AND_READ_RULES, OPEN_RULES } from '../file/options.js'
+import { OPEN_AND_READ_RULES, OPEN_RULES, WORKERS_RULE as workers } from '../file/options.js'
 import type { FileContext } from '../file/scan/start.js'
-import { defaultWorkers, forgetFile, registerFile } from '../workers/pool.js'
-import { startOnWorkers } from '../workers/start.js'
+import { defaultWorkers, forgetFile } from '../workers/pool.js'
+import { shareFile, startOnWorkers } from '../workers/start.js'
 
 export { ParquetError } from '../base/error.js'
 
@@ -15,13 +15,6 @@ export interface WorkerOptions {
   /** The most workers that a read uses. Default: three quarters of the cores, and at most 4. */
   workers?: number | undefined
 }
-
-const MOST_WORKERS = 64
-
-const workers = expect(
-  `a whole number from 1 to ${MOST_WORKERS}`,
-  (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= MOST_WORKERS,
-)
 
 /** The main entry's `readParquet`, decoding in workers. */
 export async function readParquet(
@@ -51,13 +44,7 @@ async function openForWorkers(
   options: OpenOptions & WorkerOptions,
 ): Promise<FileContext> {
   const context = await openContext(fullEngine, source, options, GEOMETRY)
-  const { footer, input, limits } = context
-  const file = registerFile({
-    workers: options.workers ?? defaultWorkers(),
-    module: () => fullEngine.module(),
-    modules,
-    share: () => ({ ...footer.copy(), byteLength: input.byteLength, limits }),
-  })
+  const file = shareFile(context, options.workers ?? defaultWorkers())
   return {
     ...context,
     executor: {

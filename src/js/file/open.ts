@@ -1,12 +1,14 @@
 import { raceAbort, throwIfAborted } from '../base/abort.js'
 import { checkOptions } from '../base/check.js'
 import { isTurnOver, nextTurn } from '../base/clock.js'
-import { ParquetError } from '../base/error.js'
 import { resolveLimits } from '../base/limits.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions } from '../base/types.js'
 import type { Engine } from '../engine/engine.js'
+import { failToLoad } from '../engine/failure.js'
 import { listSides } from '../engine/sides.js'
 import { RangeCache } from '../source/cache.js'
+import type { Traffic } from '../source/input.js'
+import type { Limiter } from '../source/limiter.js'
 import { openInput, openInputSync } from '../source/open.js'
 import { OpenFile } from './file.js'
 import { Footer, type GeometrySupport } from './footer/footer.js'
@@ -78,12 +80,13 @@ export async function openContext(
   source: unknown,
   options: OpenOptions & ReadOptions,
   geometry: GeometrySupport | undefined,
+  limiter?: Limiter,
+  traffic: Traffic = { bytes: 0, requests: 0 },
 ): Promise<FileContext> {
   const { signal, decryption } = options
   const limits = resolveLimits(options.limits)
   throwIfAborted(signal)
-  const input = openInput(source, options)
-  const traffic = { bytes: 0, requests: 0 }
+  const input = openInput(source, options, limiter)
   const hasKeys = decryption !== undefined
   const all = Promise.all([
     fetchFooter(input, limits.footerBytes, { signal, traffic }, hasKeys),
@@ -114,12 +117,4 @@ export async function openContext(
     limits,
     traffic: input.readTail && traffic,
   }
-}
-
-function failToLoad(cause: unknown): never {
-  throw new ParquetError(
-    'INIT',
-    "Could not load the code that decrypts. Deploy all of your bundle's scripts.",
-    { cause },
-  )
 }

@@ -12,7 +12,7 @@ const signal = expect('an AbortSignal', (value) => {
   return typeof candidate?.aborted === 'boolean' && typeof candidate.addEventListener === 'function'
 })
 
-function atLeast(least: number): Rule {
+export function atLeast(least: number): Rule {
   return expect(
     `a whole number, ${least} or more`,
     (value) => Number.isSafeInteger(value) && (value as number) >= least,
@@ -95,6 +95,13 @@ export const OPEN_RULES: Rules<OpenOptions> = {
   signal,
   onProgress: callback,
 }
+
+const MOST_WORKERS = 64
+
+export const WORKERS_RULE: Rule = /* @__PURE__ */ expect(
+  `a whole number from 1 to ${MOST_WORKERS}`,
+  (value) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= MOST_WORKERS,
+)
 
 export const OPEN_AND_READ_RULES: Rules<OpenOptions & ReadOptions> = {
   ...READ_RULES,

@@ -1,10 +1,10 @@
-import type { ParquetFile, Source } from '../base/types.js'
+import type { Source } from '../base/types.js'
 import { COST } from '../values/decode/budget.js'
 import { distinctKeys } from '../values/decode/objects.js'
 import type { ColumnTable } from '../values/shapes.js'
 import type { Vector } from '../values/vectors.js'
 import { ColumnBuilder } from './column.js'
-import type { ColumnBatch } from './scan.js'
+import type { ColumnBatch, Readable } from './scan.js'
 import { scanSource } from './source.js'
 
 /** A row count is only a claim, so room is capped by multiples of sizes that are real. */
@@ -13,7 +13,7 @@ const TIMES_SEEN = 16
 
 /** Gives one table of all the rows if `isWhole`, and otherwise one for each batch. */
 export async function* scanTables(
-  source: Source | ParquetFile,
+  source: Source | Readable,
   given: unknown,
   isWhole: boolean,
 ): AsyncGenerator<ColumnTable, undefined> {

@@ -1,8 +1,9 @@
-import type { ParquetFile, Source } from '../base/types.js'
+import type { Source } from '../base/types.js'
 import { type Budget, COST, costOfObject } from '../values/decode/budget.js'
 import type { Reader } from '../values/decode/decoder.js'
 import { objectAssembler } from '../values/decode/objects.js'
 import type { Row } from '../values/shapes.js'
+import type { Readable } from './scan.js'
 import { scanSource } from './source.js'
 
 export interface RowBatch {
@@ -17,7 +18,7 @@ const KEPT_ROW_COST = 2.5 * COST.slot
 
 /** `areKept`: whether the rows of all batches add up. */
 export async function* scanRows(
-  source: Source | ParquetFile,
+  source: Source | Readable,
   given: unknown,
   areKept: boolean,
 ): AsyncGenerator<RowBatch, undefined> {

@@ -21,11 +21,14 @@ export interface RowOptions extends ReadOptions, OpenOptions {
   json?: 'parse' | 'text' | undefined
   /** With `'typed'`, a list of numbers without a null is a typed array. Default: `'array'`. */
   list?: 'array' | 'typed' | undefined
+  /** For a dataset: the name of a column to add, with the path of each row's file. */
+  fileName?: string | undefined
 }
 
 const SOURCE_RULES: Rules<RowOptions> = {
   ...READ_RULES,
   ...OPEN_RULES,
+  fileName: READ_RULES.rowNumber,
   values: oneOf('json'),
   timestamp: oneOf('date', 'bigint', 'number', 'iso'),
   int64: oneOf('int64', 'float64', 'string'),
@@ -69,7 +72,8 @@ export function pickOpenOptions(options: RowOptions): OpenOptions {
 
 export function pickReadOptions(options: RowOptions): ReadOptions {
   const int64 = options.int64 === 'float64' ? 'float64' : 'int64'
-  return { ...pick(options, READ_RULES), int64 }
+  const { fileName } = options
+  return { ...pick(options, READ_RULES), int64, ...(fileName && { fileName }) }
 }
 
 function pick<Options>(options: RowOptions, rules: Rules<Options>): Options {

@@ -1,6 +1,6 @@
 import { ParquetError } from '../base/error.js'
 import { resolveLimits } from '../base/limits.js'
-import type { ParquetFile, ReadOptions } from '../base/types.js'
+import type { Metadata, ParquetFile, ReadOptions } from '../base/types.js'
 import { AS_NUMBERS, DESCRIBE, type DescribedBatch } from '../engine/batch.js'
 import { Budget } from '../values/decode/budget.js'
 import type { Context, Decoder, Forms, Reader } from '../values/decode/decoder.js'
@@ -11,6 +11,11 @@ import { asText } from '../values/format-time.js'
 import { type Vector, viewVectors } from '../values/vectors.js'
 import { findHeapShare } from './heap.js'
 import { pickReadOptions, type RowOptions } from './options.js'
+
+/** What rows need of an open file or a dataset. */
+export interface Readable extends Pick<ParquetFile, 'batches'> {
+  metadata: Pick<Metadata, 'byteLength' | 'createdBy'>
+}
 
 export interface ColumnBatch {
   fields: OutputField[]
@@ -34,7 +39,7 @@ const TIME_FORMS = { date: asDate, bigint: asBigInt, number: asNumber, iso: asTe
 
 /** Gives at least one batch, so that a read of no rows has fields too. `options` must be checked. */
 export async function* scanColumns(
-  file: ParquetFile,
+  file: Readable,
   options: RowOptions,
   forms?: Partial<Forms>,
 ): AsyncGenerator<ColumnBatch, undefined> {
@@ -86,7 +91,7 @@ export async function* scanColumns(
   return undefined
 }
 
-function batchOptions(file: ParquetFile, options: RowOptions): ReadOptions & { [DESCRIBE]: true } {
+function batchOptions(file: Readable, options: RowOptions): ReadOptions & { [DESCRIBE]: true } {
   return {
     ...pickReadOptions(options),
     batchSize: options.batchSize ?? BATCH_SIZE,

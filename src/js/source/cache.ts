@@ -92,6 +92,11 @@ export class RangeCache {
     }
   }
 
+  /** The size of the blocks that no read holds. */
+  keptBytes(): number {
+    return this.#indexes.bytes + this.#data.bytes
+  }
+
   /** Keeps this many more bytes of data, or fewer. */
   grow(bytes: number): void {
     this.#data.capacity += bytes

@@ -1,5 +1,6 @@
 import { raceAbort, throwIfAborted } from '../base/abort.js'
 
+export const DEFAULT_CONCURRENCY = 32
 /** After a cut, the limit doubles in about 15 successes. */
 const GROWTH = 1.05
 
@@ -12,7 +13,7 @@ export class Limiter {
   readonly #requeued = new Set<() => void>()
   readonly #queued = new Set<() => void>()
 
-  constructor(concurrency = 32) {
+  constructor(concurrency = DEFAULT_CONCURRENCY) {
     this.#most = this.#limit = concurrency
   }
 

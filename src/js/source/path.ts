@@ -28,7 +28,7 @@ export class PathInput implements Input {
     if (this.#stats.isDirectory()) {
       throw new ParquetError(
         'NOT_PARQUET',
-        `${quote(path)} is a folder. Read the Parquet files in it one at a time.`,
+        `${quote(path)} is a folder. Open it with openDataset() of marquetry/dataset.`,
       )
     }
     if (!this.#stats.isFile()) {

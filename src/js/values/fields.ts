@@ -23,7 +23,10 @@ const EXTENSIONS = new Map<string | undefined, Extension>([
   ['arrow.parquet.variant', 'variant'],
 ])
 
-export function resolveFields(fields: WasmOutputField[], metadata: Metadata): OutputField[] {
+export function resolveFields(
+  fields: WasmOutputField[],
+  metadata: Pick<Metadata, 'createdBy'>,
+): OutputField[] {
   // From any other writer, the highest count is a time like any other: pandas' `Timestamp.max`.
   const isDuckDb = metadata.createdBy?.startsWith('DuckDB')
   const resolve = (field: WasmOutputField, parent?: string): OutputField => {

@@ -1,8 +1,9 @@
 // A read whose parts run in workers. The calling thread plans it and does its I/O.
 
 import type { WasmOutputField, WasmReadOptions } from '../engine/bindings.js'
+import { fullEngine, modules } from '../engine/full.js'
 import { DictionaryMerger } from '../file/parts/dictionaries.js'
-import { freesBatches, joinParts } from '../file/parts/join.js'
+import { forwardTo, freesBatches, joinParts } from '../file/parts/join.js'
 import type { PartScan } from '../file/parts/part.js'
 import { planParts } from '../file/parts/plan.js'
 import type { Producer } from '../file/scan/driver.js'
@@ -11,10 +12,20 @@ import type { Sink } from '../file/scan/sink.js'
 import { describeRead, type FileContext } from '../file/scan/start.js'
 import type { Traffic } from '../source/input.js'
 import { createJob } from './job.js'
-import { keepProcessAlive, type PooledFile } from './pool.js'
+import { keepProcessAlive, type PooledFile, registerFile } from './pool.js'
 import type { JobSpec } from './protocol.js'
 
 const BUFFER_BYTES_PER_WORKER = 16 * 2 ** 20
+
+/** Lets a file's scans run on up to so many workers. */
+export function shareFile({ footer, input, limits }: FileContext, workers: number): PooledFile {
+  return registerFile({
+    workers,
+    module: () => fullEngine.module(),
+    modules,
+    share: () => ({ ...footer.copy(), byteLength: input.byteLength, limits }),
+  })
+}
 
 export function startOnWorkers(
   file: PooledFile,
@@ -52,10 +63,9 @@ export function startOnWorkers(
     // Over HTTP, a second job for each worker fetches while the first decodes.
     concurrency: context.input.readTail ? 2 * workers : workers,
     bufferBytes: workers * BUFFER_BYTES_PER_WORKER,
-    merger,
     awaited: keepProcessAlive,
   }
-  return joinParts(read, sink, meter)
+  return joinParts(read, forwardTo(sink, meter, merger && { merger, fields }))
 }
 
 /** Not a closure above, which would keep the sink, and so a dropped read, alive. */

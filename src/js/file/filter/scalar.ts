@@ -25,6 +25,11 @@ export function floatToScalar(value: number): bigint {
   return value < 0 ? -(floatBits[0] as bigint) : (floatBits[0] as bigint)
 }
 
+export function scalarToFloat(scalar: bigint): number {
+  floatBits[0] = scalar < 0n ? (1n << 63n) - scalar : scalar
+  return float[0] as number
+}
+
 /** The next string after any other is that with a zero byte added. */
 export function successor(scalar: Scalar): Scalar {
   return typeof scalar === 'string' ? `${scalar}\0` : scalar + 1n
@@ -69,8 +74,7 @@ export function decodeBound(bytes: Uint8Array, column: Column, side: 'min' | 'ma
     case 'bool':
       return scalar !== 0n
     case 'float':
-      floatBits[0] = scalar < 0n ? (1n << 63n) - scalar : scalar
-      return float[0] as number
+      return scalarToFloat(scalar)
     case 'decimal':
       return formatDecimal(scalar, type.scale)
     case 'date':

@@ -64,6 +64,10 @@ export class Footer {
     return this.use((footer) => footer.numRows())
   }
 
+  byteLength(): number {
+    return this.#bytes.length
+  }
+
   rowGroupCount(): number {
     this.#rowGroupCount ??= this.use((footer) => footer.rowGroupCount())
     return this.#rowGroupCount

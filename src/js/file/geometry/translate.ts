@@ -5,11 +5,14 @@ import { ParquetError } from '../../base/error.js'
 import { AS_NUMBERS } from '../../engine/batch.js'
 import { GEOMETRY_OUTPUT, type WasmGeometry } from '../../engine/bindings.js'
 import { findGeometryType, GEOMETRY_KINDS } from '../../values/geometry-types.js'
-import type { Column, Geometry } from '../footer/columns.js'
-import type { Footer } from '../footer/footer.js'
+import type { Column, ColumnTree, Geometry } from '../footer/columns.js'
 
 /** `ids` are those of the selected fields. */
-export function translateGeometry(footer: Footer, option = 'wkb', ids?: number[]): WasmGeometry[] {
+export function translateGeometry(
+  footer: { hasGeoKey(): boolean; schema(): { columns: ColumnTree; geometries: Column[] } },
+  option = 'wkb',
+  ids?: number[],
+): WasmGeometry[] {
   // Most reads need not build the schema.
   if (option === 'wkb' && !footer.hasGeoKey()) return []
   const { columns, geometries } = footer.schema()

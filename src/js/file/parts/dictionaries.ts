@@ -4,54 +4,42 @@
 // After `[b, a]`, a part's `[c, a]` makes it `[b, a, c]`, and that part's indices 0 and 1 become
 // 2 and 1.
 
-import type { DescribedBatch } from '../../engine/batch.js'
 import type { WasmOutputField } from '../../engine/bindings.js'
-import { isSet, type Vector, viewAs, viewVectors } from '../../values/vectors.js'
-import type { MessageCopy } from '../scan/message.js'
-import { writeDictionaryBatch } from './dictionary-batch.js'
+import { isSet, type Vector, viewAs } from '../../values/vectors.js'
+import type { Sink } from '../scan/sink.js'
+import { writeBatch } from './batch-message.js'
 import { EntrySet } from './entry-set.js'
 
 /** In a mapping, an entry that no row has used so far. */
 const UNUSED = -1
 
 export class DictionaryMerger {
-  readonly #fields: WasmOutputField[]
-  /** Both by the index of the dictionary. */
+  /** By the index of the dictionary. */
   readonly #columns: MergedColumn[]
-  readonly #current: MessageCopy[] = []
+  #hasBatches = false
 
   /** Without `keepsUnused`, a dictionary has only the entries that rows use, unless it is ordered. */
   constructor(fields: WasmOutputField[], keepsUnused: boolean, mostBytes: number) {
-    this.#fields = fields
     this.#columns = listLeaves(fields)
       .filter(({ dataType }) => dataType.dictionary)
       .map((field) => new MergedColumn(field, keepsUnused || field.isOrdered, mostBytes))
   }
 
-  /** The batches that follow use this dictionary. */
-  replace(dictionary: MessageCopy, index: number): void {
-    this.#current[index] = dictionary
-  }
-
-  /** Rewrites the batch's indices in place. */
-  remap(batch: MessageCopy & { rows: number }): void {
-    const messages = [...this.#current, batch]
-    const described = Object.assign([new Uint8Array(), ...messages.map(({ bytes }) => bytes)], {
-      fields: this.#fields,
-      rows: batch.rows,
-      layouts: messages.map(({ layout }) => layout),
-    }) as DescribedBatch
-    const vectors = listLeaves(viewVectors(described)).filter(({ dictionary }) => dictionary)
+  /** Rewrites a batch's indices in place. */
+  remap(batch: Vector[]): void {
+    this.#hasBatches = true
+    const vectors = listLeaves(batch).filter(({ dictionary }) => dictionary)
     for (const [index, vector] of vectors.entries()) this.#columns[index]?.remap(vector)
   }
 
   /** A read without batches has no dictionaries either. */
-  finish(emit: (dictionary: MessageCopy, index: number) => void): void {
-    for (const index of this.#current.keys()) {
-      const { entries, kind } = this.#columns[index] as MergedColumn
-      const buffers = kind === 'bool' ? [packBits(entries.data())] : [entries.data()]
-      if (kind === 'utf8' || kind === 'binary') buffers.unshift(entries.offsets())
-      emit(writeDictionaryBatch(index, entries.size, buffers), index)
+  finish(sink: Sink): void {
+    if (!this.#hasBatches) return
+    for (const [index, { entries, kind }] of this.#columns.entries()) {
+      const values = kind === 'bool' ? [packBits(entries.data())] : [entries.data()]
+      if (kind === 'utf8' || kind === 'binary') values.unshift(entries.offsets())
+      const body = { nodes: [entries.size, 0], buffers: [new Uint8Array(), ...values] }
+      sink.dictionary?.(writeBatch(entries.size, body, index), index)
     }
   }
 }

@@ -13,10 +13,18 @@ export const ALL_ROWS: Slice = { offset: 0, limit: Number.POSITIVE_INFINITY }
 export interface Part {
   /** The most rows that it gives. If the read has a slice, this is exact or there is a `count`. */
   rows: number
+  /** How many parts it counts as, towards the most that run at once. Default: 1. */
+  weight?: number
   /** The scan of a slice of its rows. */
   scan(slice: Slice): PartScan
   /** A scan that finds up to `limit` of the same rows, and decodes no column for them. */
   count?(limit: number): PartScan
+}
+
+/** A part's scan, once its share of the read's slice is known. */
+export interface SlicedPart {
+  scan: PartScan
+  weight: number
 }
 
 /** Starts a scan, which pauses whenever its outputs have used up its `credit` of bytes. */
@@ -27,6 +35,8 @@ export type Output = MessageCopy & {
   /** Lets the scan use the message's memory again. */
   recycle?(): void
 } & ({ type: 'dictionary'; index: number } | { type: 'batch'; rows: number })
+
+export type BatchOutput = Output & { type: 'batch' }
 
 export type Failure = { error: unknown } | undefined
 

@@ -5,9 +5,9 @@ import {
   type Failure,
   type Output,
   type Part,
-  type PartScan,
   type RunningPart,
   type Slice,
+  type SlicedPart,
   startPartScan,
 } from './part.js'
 import { sliceParts } from './slice.js'
@@ -28,6 +28,7 @@ export interface PartList {
 
 interface StartedPart {
   running?: RunningPart | undefined
+  weight: number
   outputs: Output[]
   hasEnded: boolean
   failure?: Failure
@@ -38,7 +39,7 @@ export class PartQueue {
   readonly #list: PartList
   readonly #closing = new AbortController()
   /** Unset once no further part will start. */
-  #scans: AsyncIterator<PartScan, void> | undefined
+  #scans: AsyncIterator<SlicedPart, void> | undefined
   #isPulling = false
   /** Until their last output has been taken. */
   readonly #started: StartedPart[] = []
@@ -88,7 +89,7 @@ export class PartQueue {
       this.#bufferedBytes < bufferBytes &&
       // Parts with little output would otherwise all start while the consumer pauses.
       this.#started.length < 4 * concurrency &&
-      this.#started.filter((part) => !part.hasEnded).length < concurrency
+      this.#started.reduce((sum, part) => sum + (part.hasEnded ? 0 : part.weight), 0) < concurrency
     )
   }
 
@@ -101,7 +102,8 @@ export class PartQueue {
         if (done) this.#scans = undefined
         else if (this.#scans) this.#start(value)
       } catch (error) {
-        if (this.#scans) this.#started.push({ outputs: [], hasEnded: true, failure: { error } })
+        if (this.#scans)
+          this.#started.push({ weight: 0, outputs: [], hasEnded: true, failure: { error } })
         this.#scans = undefined
       }
       this.#wake?.()
@@ -109,8 +111,8 @@ export class PartQueue {
     this.#isPulling = false
   }
 
-  #start(scan: PartScan): void {
-    const part: StartedPart = { outputs: [], hasEnded: false }
+  #start({ scan, weight }: SlicedPart): void {
+    const part: StartedPart = { weight, outputs: [], hasEnded: false }
     this.#started.push(part)
     part.running = startPartScan(scan, PART_CREDIT, {
       output: (output) => {

@@ -4,7 +4,14 @@
 // `offset: 10, limit: 60` and the fourth with `offset: 0, limit: 40`.
 
 import { onAbort } from '../../base/abort.js'
-import { type Failure, type Part, type PartScan, type Slice, startPartScan } from './part.js'
+import {
+  type Failure,
+  type Part,
+  type PartScan,
+  type Slice,
+  type SlicedPart,
+  startPartScan,
+} from './part.js'
 
 interface Count {
   rows: number
@@ -22,7 +29,7 @@ export async function* sliceParts(
   parts: AsyncIterator<Part>,
   { offset, limit }: Slice,
   { concurrency, signal, progress }: SliceContext,
-): AsyncGenerator<PartScan, void> {
+): AsyncGenerator<SlicedPart, void> {
   const counting = new AbortController()
   onAbort(signal, () => counting.abort())
   const count = (part: Part): Promise<Count> | Count =>
@@ -33,20 +40,29 @@ export async function* sliceParts(
   const ahead: { part: Part; count: Promise<Count> | Count }[] = []
   let rowsAhead = 0
   let rowsBehind = 0
-  while (limit > 0 && !signal.aborted) {
+  /** Of the list itself. It waits for the parts before it. */
+  let failure: Failure
+  const mayCountMore = (): boolean =>
+    ahead[0]?.count instanceof Promise &&
+    ahead.reduce((sum, { part }) => sum + (part.weight ?? 1), 0) < concurrency &&
     // A part that may not be needed is counted early only while that wastes at most a third.
-    while (
-      ahead.length < concurrency &&
-      (rowsAhead < offset + limit || 2 * rowsAhead <= rowsBehind)
-    ) {
-      const { done, value: part } = await parts.next()
-      if (done || signal.aborted) break
-      ahead.push({ part, count: count(part) })
-      rowsAhead += part.rows
+    (rowsAhead < offset + limit || 2 * rowsAhead <= rowsBehind)
+  while (limit > 0 && !signal.aborted) {
+    try {
+      while (!failure && (ahead.length === 0 || mayCountMore())) {
+        const { done, value: part } = await parts.next()
+        if (done || signal.aborted) break
+        ahead.push({ part, count: count(part) })
+        rowsAhead += part.rows
+      }
+    } catch (error) {
+      failure = { error }
     }
     const next = ahead.shift()
+    if (!next && failure) throw failure.error
     if (!next) return
     const { part } = next
+    const { weight = 1 } = part
     rowsAhead -= part.rows
     rowsBehind += part.rows
     let counted = await next.count
@@ -55,7 +71,7 @@ export async function* sliceParts(
     if (counted.failure) {
       counting.abort()
       // For the rows before the failure.
-      yield part.scan({ offset, limit })
+      yield { scan: part.scan({ offset, limit }), weight }
       throw counted.failure.error
     }
     const skipped = Math.min(offset, counted.rows)
@@ -64,7 +80,8 @@ export async function* sliceParts(
     offset -= skipped
     limit -= taken
     if (limit === 0) counting.abort()
-    if (taken > 0) yield part.scan({ offset: skipped, limit: isUnsliced ? limit : taken })
+    if (taken === 0) continue
+    yield { scan: part.scan({ offset: skipped, limit: isUnsliced ? limit : taken }), weight }
   }
 }
 

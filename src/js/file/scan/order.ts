@@ -4,7 +4,7 @@ import { checkOptions, expect, type Rules, rejectValue } from '../../base/check.
 import { classOf, quote } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
 import type { ReadOptions, SortKey } from '../../base/types.js'
-import type { Footer } from '../footer/footer.js'
+import type { ColumnTree } from '../footer/columns.js'
 
 type KeyObject = Exclude<SortKey, string>
 
@@ -34,7 +34,10 @@ export function checkTake({ take = [], rowGroups }: ReadOptions, numRows: number
 }
 
 /** For each key, its field's id times 4, plus 2 if it is descending and 1 if its nulls go first. */
-export function encodeOrder(orderBy: unknown, footer: Footer): number[] {
+export function encodeOrder(
+  orderBy: unknown,
+  footer: { schema(): { columns: ColumnTree } },
+): number[] {
   const isList = Array.isArray(orderBy)
   return Array.from(isList ? orderBy : [orderBy]).flatMap((given, at) => {
     const name = isList ? `orderBy[${at}]` : 'orderBy'

@@ -47,8 +47,9 @@ export function startPart(
   translated: WasmReadOptions,
   signal: AbortSignal,
   sink: Sink,
+  onProgress?: () => void,
 ): Driver {
-  const meter = new ProgressMeter(context.traffic)
+  const meter = new ProgressMeter(context.traffic, onProgress)
   return new Driver(produceHere(context, translated, meter, sink), meter, signal)
 }
 

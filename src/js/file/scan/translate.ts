@@ -8,7 +8,7 @@ import { parseFilter } from '../filter/parse.js'
 import type { Footer } from '../footer/footer.js'
 import { checkTake, encodeOrder } from './order.js'
 
-const DEFAULT_BATCH_SIZE = 65_536
+export const DEFAULT_BATCH_SIZE = 65_536
 /** Arrow's JavaScript readers count rows in 32 signed bits. */
 export const LARGEST_BATCH_SIZE = 2 ** 31 - 1
 

@@ -2,6 +2,7 @@
 
 import type { CountOptions, Plan, ReadOptions } from '../../base/types.js'
 import { mergeRanges } from '../../source/ranges.js'
+import type { Footer } from '../footer/footer.js'
 import type { Driver } from '../scan/driver.js'
 import { encodeOrder } from '../scan/order.js'
 import type { Sink } from '../scan/sink.js'
@@ -31,12 +32,17 @@ export async function explainRead(context: FileContext, options: ReadOptions): P
   const plan = await takePlan((sink) =>
     startScan(context, { ...options, onProgress: undefined }, sink),
   )
-  const prunedBy = options.take ? 'take' : 'rowGroups'
+  return completePlan(plan, context.footer, options.take)
+}
+
+/** With every row group, and its ranges in order. */
+export function completePlan(plan: Plan, footer: Footer, take: unknown): Plan {
+  const prunedBy = take ? 'take' : 'rowGroups'
   const chosen = new Map(plan.rowGroups.map((group) => [group.index, group]))
   return {
     ranges: mergeRanges(plan.ranges, (before, next) => before.end === next.start),
     rowGroups: Array.from(
-      { length: context.footer.rowGroupCount() },
+      { length: footer.rowGroupCount() },
       (_, index) => chosen.get(index) ?? { index, prunedBy, candidateRows: 0 },
     ),
   }

@@ -1,0 +1,68 @@
+// Turns a filter on the dataset's columns into one on a file's. If the dataset counts microseconds
+// and the file milliseconds, "from 1,500 on" becomes "from 2 on".
+
+import { meetsBox } from '../../file/filter/bbox.js'
+import type { Predicate } from '../../file/filter/expression.js'
+import { intervals } from '../../file/filter/intervals.js'
+import {
+  divideUp,
+  nanosecondsPerStep,
+  type Scalar,
+  scalarToFloat,
+} from '../../file/filter/scalar.js'
+import type { Column, ColumnTree } from '../../file/footer/columns.js'
+import type { FindField } from '../schema/match.js'
+import { scaleOf } from '../schema/widen.js'
+import { type Residual, reduce, toExpression } from './compile.js'
+import { testValue } from './prune.js'
+
+/** Beyond every integer that a float holds without loss. */
+const FAR = 2 ** 64
+
+export function bindFilter(residual: Residual, find: FindField, own: ColumnTree): Residual {
+  return reduce(residual, (condition) => {
+    const field = find(condition.column.id)
+    if (!field) return testValue(condition, null)
+    const column = own.byId[field.id] as Column
+    if (condition.kind === 'test')
+      return {
+        ...condition,
+        column,
+        predicate: bindPredicate(condition.predicate, condition.column, column),
+      }
+    return { ...condition, column, element: toExpression(bindFilter(condition.element, find, own)) }
+  })
+}
+
+function bindPredicate(predicate: Predicate, wide: Column, narrow: Column): Predicate {
+  // Each file has a box, and columns that cover its geometries, of its own.
+  if (predicate.kind === 'box')
+    return { ...predicate, ...meetsBox(predicate.numbers.slice(0, 4), narrow, '$bbox').predicate }
+  const convert = predicate.kind === 'intervals' && chooseConversion(wide, narrow)
+  if (!convert) return predicate
+  const endpoints: Scalar[] = []
+  for (const endpoint of predicate.endpoints) {
+    const converted = convert(endpoint as bigint)
+    // The interval between them holds none of the file's values.
+    if (converted === endpoints.at(-1)) endpoints.pop()
+    else endpoints.push(converted)
+  }
+  return intervals(endpoints, predicate.isNegated)
+}
+
+/** To the least scalar of `narrow` that is not below one of `wide`. Floats of all widths share theirs. */
+function chooseConversion(wide: Column, narrow: Column): ((scalar: bigint) => bigint) | undefined {
+  if (wide.dataType.kind === 'float' && narrow.dataType.kind === 'int') {
+    return (scalar) => {
+      const value = scalarToFloat(scalar)
+      return BigInt(Math.ceil(value < FAR ? Math.max(value, -FAR) : FAR))
+    }
+  }
+  const times = measureStep(wide) * 10n ** BigInt(scaleOf(narrow.dataType))
+  const per = measureStep(narrow) * 10n ** BigInt(scaleOf(wide.dataType))
+  return times === per ? undefined : (scalar) => divideUp(scalar * times, per)
+}
+
+function measureStep(column: Column): bigint {
+  return 'unit' in column.dataType ? nanosecondsPerStep(column, column.dataType.unit) : 1n
+}
