@@ -27,8 +27,6 @@ const OPTIMISATIONS = [
   '--one-caller-inline-max-function-size=0',
   // Splitting the data around each erased panic location would cost more than gzipped zeros do.
   '--skip-pass=memory-packing',
-  // Similar functions compress better side by side.
-  '--reorder-functions-by-name',
   '--strip-producers',
 ]
 const IR_FILE = 'marquetry.ll'
@@ -61,6 +59,8 @@ export function buildModule(variant) {
     })
     const path = join(folder, 'whole.wasm')
     writeFileSync(path, wasm)
+    // Similar functions compress better side by side.
+    if (!isDebug) await run('wasm-opt', ['--reorder-functions-by-name', '-g', path, '-o', path])
     const [whole, parts] = await Promise.all([
       isDebug ? wasm : optimise(path, []),
       variant.sides ? buildParts(path, variant.sides) : {},

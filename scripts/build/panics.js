@@ -28,7 +28,7 @@ const UNUSED = [
   {
     use: /^; (alloc::fmt::format|core::fmt::write|.* as core::fmt::Write>)/m,
     names:
-      /^(core::fmt::write$|<alloc::string::String as core::fmt::Write>|<&str as core::fmt::Display>|<core::cell::\w+ as core::fmt::Display>|<bytemuck::\w+ as core::fmt::Display>)/,
+      /^(core::fmt::write$|<(alloc::string::String|core::fmt::builders::\w+) as core::fmt::Write>|<(&str|u\d+|(core::cell|bytemuck)::\w+) as core::fmt::Display>)/,
   },
   {
     use: /^; .*(wasm_bindgen::(convert::)?closures?|js_sys::futures)::/m,

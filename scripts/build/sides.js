@@ -7,11 +7,17 @@
 const ENTRY_POINTS = {
   filter: [
     /^<marquetry::filter::Filter>::decode::\{closure#0\}$/,
-    /^<marquetry::filter::(Test>::judge|predicate::Predicate>::test)$/,
+    /^<marquetry::filter::(Test>::judge|predicate::Predicate>::test|scalars::Scalars>::rank_all)$/,
     /^memchr::memmem::searcher::(searcher|prefilter)_kind/,
     /^<marquetry::scan::evaluator::Evaluator>::(new|passes)$/,
     /^<marquetry::scan::row_filter::RowFilter>::(start_window|evaluate|finish_part)$/,
     /^<marquetry::scan::lookups::RowGroupPruning>::(point_lookup|open_bloom_filter|apply_column_index|open_chunk|search_dictionary)$/,
+  ],
+  geometry: [
+    /^<marquetry::filter::decode::Decoder>::box_test$/,
+    /^<marquetry::geometry::bbox::BoxPredicate>::(rules_out|test)$/,
+    /^<marquetry::geometry::geoarrow::GeoArrowArrays>::(convert|spread|push_arrays)$/,
+    /^marquetry::(scan::geometry::test_native|geometry::numbers::to_numbers)$/,
   ],
   order: [
     /^<?marquetry::scan::sorter::(Sorter>::(new|advance)$|choose::)/,

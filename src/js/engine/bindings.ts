@@ -104,6 +104,8 @@ export interface WasmReadOptions {
   filter?: Uint8Array
   /** The filter's regular expressions, by their numbers. */
   patterns?: RegExp[]
+  /** Whether the filter has a `$bbox`. */
+  hasBox?: boolean
   /** By rising id. */
   geometries?: WasmGeometry[]
   take?: Float64Array

@@ -25,6 +25,7 @@ const listAssets = (): Record<ModuleName, Asset> => ({
         : () => import('./generated/embedded-brotli.js'),
   },
   filter: { locations: [() => new URL('./marquetry-filter.wasm', import.meta.url)] },
+  geometry: { locations: [() => new URL('./marquetry-geometry.wasm', import.meta.url)] },
   order: { locations: [() => new URL('./marquetry-order.wasm', import.meta.url)] },
 })
 

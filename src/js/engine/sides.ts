@@ -2,19 +2,25 @@
 // instance of a core module, and fills slots of its function table. scripts/build/sides.js says which
 // functions they have.
 
+import { GEOMETRY_OUTPUT, type WasmReadOptions } from './bindings.js'
 import type { Modules } from './modules.js'
 
-export type Side = 'filter' | 'order'
+export type Side = 'filter' | 'geometry' | 'order'
 
-/** The side modules that a read must have. It takes a user's options, or their translation. */
-export function listSides(options: {
+/** A read's options as a user gives them, or translated. Only the latter tell of geometry. */
+interface Wants extends Pick<WasmReadOptions, 'geometries' | 'hasBox'> {
   filter?: unknown
   take?: unknown
   orderBy?: unknown
-}): Side[] {
+}
+
+/** The side modules that a read must have. */
+export function listSides(options: Wants): Side[] {
   const sides: Side[] = []
   if (options.filter) sides.push('filter')
   if (options.take || options.orderBy) sides.push('order')
+  if (options.hasBox || options.geometries?.some(({ output }) => output !== GEOMETRY_OUTPUT.stored))
+    sides.push('geometry')
   return sides
 }
 

@@ -13,8 +13,11 @@ export const slimEngine: Engine = /* @__PURE__ */ new Engine({
     import.meta.env?.PROD === true && import.meta.env.SSR === false
       ? undefined
       : () => import('./generated/embedded-slim.js'),
-  // Its one side module.
-  modules: /* @__PURE__ */ new Modules(() =>
-    compileModule(new URL('./marquetry-slim-filter.wasm', import.meta.url)),
+  modules: /* @__PURE__ */ new Modules((name) =>
+    compileModule(
+      name === 'filter'
+        ? new URL('./marquetry-slim-filter.wasm', import.meta.url)
+        : new URL('./marquetry-slim-order.wasm', import.meta.url),
+    ),
   ),
 })

@@ -22,11 +22,12 @@ const PIECE_LENGTH = 4096
 
 export function* encodeFilter(
   root: Normalized,
-): Work<Pick<WasmReadOptions, 'filter' | 'patterns'>> {
+): Work<Pick<WasmReadOptions, 'filter' | 'patterns' | 'hasBox'>> {
   const writer = new Writer()
   yield* encodeExpression(root, writer)
   return {
     filter: writer.bytes(),
+    hasBox: writer.hasBox,
     ...(writer.patterns.length > 0 && { patterns: writer.patterns }),
   }
 }
@@ -36,6 +37,7 @@ function* encodeExpression(expression: Normalized, writer: Writer): Work<void> {
   if (expression.kind === 'test') {
     const { column, predicate, matchesNull } = expression
     if (predicate.kind === 'box') {
+      writer.hasBox = true
       writer.numbers(TAGS.box, column.id, predicate.isNegated)
       writer.numbers(...new Uint32Array(new Float64Array(predicate.numbers).buffer))
     } else {
@@ -83,6 +85,7 @@ function* encodePredicate(
 
 class Writer {
   readonly patterns: RegExp[] = []
+  hasBox = false
   view = new DataView(new ArrayBuffer(64))
   #length = 0
 
