@@ -10,7 +10,9 @@ import { packageFolder } from '../support/package.js'
 
 const files = await writeFiles('compressed')
 const FULL = 'marquetry.wasm'
-const PARTS = ['core', 'gzip', 'brotli', 'filter', 'order', 'geometry'].map((part) => `marquetry-${part}.wasm`)
+const PARTS = ['core', 'gzip', 'brotli', 'filter', 'order', 'geometry', 'decryption'].map(
+  (part) => `marquetry-${part}.wasm`,
+)
 const [CORE, GZIP, BROTLI, FILTER, ORDER] = PARTS
 
 describe('the modules that a page loads', needsBrowser, () => {

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { corpusFile, needsCorpus } from '../support/corpus.js'
 import { parquetError } from '../support/errors.js'
-import { importEntry } from '../support/package.js'
+import { importCoreEntry } from '../support/package.js'
 import { slowSource } from '../support/sources.js'
 import { ask, files, named, seededBoxes } from './oracle.js'
 
-const { openParquet } = await importEntry('marquetry')
-const { readColumns } = await importEntry('marquetry/rows')
+const { openParquet } = await importCoreEntry('marquetry')
+const { readColumns } = await importCoreEntry('marquetry/rows')
 
 const apache = (name) => corpusFile(`geospatial/${name}.parquet`)
 const within = ($bbox, column = 'geometry') => ({ [column]: { $bbox } })
@@ -142,7 +142,7 @@ describe('pruning', () => {
 describe('with the other options', async () => {
   const box = [100, -50, -100, 50]
   const filter = within(box)
-  const { openParquet: openInWorkers } = await importEntry('marquetry/worker')
+  const { openParquet: openInWorkers } = await importCoreEntry('marquetry/worker')
 
   for (const name of ['mixed-covering', 'mixed-dictionary', 'native-polygon']) {
     test(name, async () => {

@@ -3,12 +3,12 @@ import { describe, test } from 'node:test'
 import { corpusFile, needsCorpus } from '../support/corpus.js'
 import { parquetError } from '../support/errors.js'
 import { collect, joinBatches } from '../support/outputs.js'
-import { importEntry } from '../support/package.js'
+import { importCoreEntry, importEntry } from '../support/package.js'
 import { ask, files, named } from './oracle.js'
 
 const { openParquet, readParquet, readParquetSync } = await importEntry('marquetry')
-const { readColumns, readRows } = await importEntry('marquetry/rows')
-const workers = await importEntry('marquetry/worker')
+const { readColumns, readRows } = await importCoreEntry('marquetry/rows')
+const workers = await importCoreEntry('marquetry/worker')
 
 const apache = (name) => corpusFile(`geospatial/${name}.parquet`)
 const geoarrow = { geometry: 'geoarrow' }

@@ -5,6 +5,11 @@
 
 /** @type {Record<string, RegExp[]>} */
 const ENTRY_POINTS = {
+  decryption: [
+    /^<marquetry::encryption::pages::ChunkDecryptor as [\w:]+>::(header|body)$/,
+    /^marquetry::(encryption::pages::page_decryptor|scan::encryption::run_lookup)$/,
+    /^marquetry::wasm::encryption::(describe_file|describe_column|list_modules)$/,
+  ],
   filter: [
     /^<marquetry::filter::Filter>::decode::\{closure#0\}$/,
     /^<marquetry::filter::(Test>::judge|predicate::Predicate>::test|scalars::Scalars>::rank_all)$/,

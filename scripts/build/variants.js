@@ -41,7 +41,7 @@ export const variants = [
     features: CORE_FEATURES,
     rustflags: [],
     crateFlags: [],
-    sides: ['filter', 'geometry', 'order'],
+    sides: ['decryption', 'filter', 'geometry', 'order'],
     prefix: 'marquetry',
     glue: 'glue',
     embedded: 'embedded',

@@ -24,6 +24,7 @@ const listAssets = (): Record<ModuleName, Asset> => ({
         ? undefined
         : () => import('./generated/embedded-brotli.js'),
   },
+  decryption: { locations: [() => new URL('./marquetry-decryption.wasm', import.meta.url)] },
   filter: { locations: [() => new URL('./marquetry-filter.wasm', import.meta.url)] },
   geometry: { locations: [() => new URL('./marquetry-geometry.wasm', import.meta.url)] },
   order: { locations: [() => new URL('./marquetry-order.wasm', import.meta.url)] },

@@ -5,10 +5,11 @@
 import { GEOMETRY_OUTPUT, type WasmReadOptions } from './bindings.js'
 import type { Modules } from './modules.js'
 
-export type Side = 'filter' | 'geometry' | 'order'
+export type Side = 'decryption' | 'filter' | 'geometry' | 'order'
 
 /** A read's options as a user gives them, or translated. Only the latter tell of geometry. */
 interface Wants extends Pick<WasmReadOptions, 'geometries' | 'hasBox'> {
+  decryption?: unknown
   filter?: unknown
   take?: unknown
   orderBy?: unknown
@@ -17,6 +18,7 @@ interface Wants extends Pick<WasmReadOptions, 'geometries' | 'hasBox'> {
 /** The side modules that a read must have. */
 export function listSides(options: Wants): Side[] {
   const sides: Side[] = []
+  if (options.decryption) sides.push('decryption')
   if (options.filter) sides.push('filter')
   if (options.take || options.orderBy) sides.push('order')
   if (options.hasBox || options.geometries?.some(({ output }) => output !== GEOMETRY_OUTPUT.stored))

@@ -13,11 +13,11 @@ export const slimEngine: Engine = /* @__PURE__ */ new Engine({
     import.meta.env?.PROD === true && import.meta.env.SSR === false
       ? undefined
       : () => import('./generated/embedded-slim.js'),
-  modules: /* @__PURE__ */ new Modules((name) =>
-    compileModule(
-      name === 'filter'
-        ? new URL('./marquetry-slim-filter.wasm', import.meta.url)
-        : new URL('./marquetry-slim-order.wasm', import.meta.url),
-    ),
-  ),
+  modules: /* @__PURE__ */ new Modules(async (name) => {
+    if (name === 'filter')
+      return compileModule(new URL('./marquetry-slim-filter.wasm', import.meta.url))
+    if (name === 'order')
+      return compileModule(new URL('./marquetry-slim-order.wasm', import.meta.url))
+    throw new Error(`the slim entry has no ${name}`)
+  }),
 })

@@ -27,6 +27,7 @@ export function acceptKeys(given: unknown): OpenEncrypted {
     )
   }
   return async (runtime, stored, createFooter) => {
+    await runtime.sides.link(['decryption'])
     const opened = await openFooter(runtime, stored, keys)
     const footer = createFooter(opened.bytes)
     footer.decryptor = new ColumnDecryptor(footer, opened, keys)

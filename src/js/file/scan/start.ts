@@ -76,7 +76,8 @@ function produceHere(
   meter.totals = runtime.guard(() => findTotals(context, translated, meter, scan))
   const answerModule = footer.decryptor?.serve(runtime, scan)
   const feeder = new Feeder(runtime, scan, input, traffic, startLookAhead, answerModule)
-  return new Stepper(runtime, scan, listSides(translated), feeder, sink, meter)
+  const sides = listSides({ ...translated, decryption: footer.decryptor })
+  return new Stepper(runtime, scan, sides, feeder, sink, meter)
 }
 
 /** Gives the sink the schema, and the meter the totals, of a read that runs elsewhere. */
