@@ -8,7 +8,13 @@ export default defineConfig({
   publicDir: '../samples',
   // A missing file must be a 404, and not the page again.
   appType: 'mpa',
-  resolve: { alias: { 'marquetry/rows': built('rows.js'), marquetry: built('index.js') } },
+  resolve: {
+    alias: {
+      'marquetry/dataset': built('dataset.js'),
+      'marquetry/rows': built('rows.js'),
+      marquetry: built('index.js'),
+    },
+  },
   worker: { format: 'es', rolldownOptions: { checks: { ineffectiveDynamicImport: false } } },
   // The Content Security Policy allows no data: URLs.
   build: { assetsInlineLimit: 0, reportCompressedSize: false },

@@ -5,6 +5,7 @@ import exactness from './suites/exactness.js'
 import failures from './suites/failures.js'
 import main from './suites/main.js'
 import navigation from './suites/navigation.js'
+import sources from './suites/sources.js'
 import values from './suites/values.js'
 import views from './suites/views.js'
 import { CHROMIUM, FIREFOX } from './support/browsers.js'
@@ -14,7 +15,8 @@ describe('in Node', exactness)
 
 describe('in Chromium', CHROMIUM.needs, () => {
   const site = useSite(CHROMIUM)
-  for (const suite of [main, values, views, navigation, failures, accessibility]) suite(site)
+  for (const suite of [main, values, views, sources, navigation, failures, accessibility])
+    suite(site)
 })
 
 describe('in Firefox', FIREFOX.needs, () => main(useSite(FIREFOX)))

@@ -26,7 +26,11 @@ export function parseAddress(hash: string): Address | undefined {
   }
   const row = parameters.get('row') ?? '1'
   if (!/^[1-9]\d*$/.test(row)) refuse('row')
-  return { source: { url }, view, row: Number(row) - 1 }
+  return {
+    source: { url, endpoint: parameters.get('endpoint') || undefined },
+    view,
+    row: Number(row) - 1,
+  }
 }
 
 export function formatAddress({ source, view, row }: Address): string {

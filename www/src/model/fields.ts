@@ -14,7 +14,10 @@ export interface GeoJson {
   geometries?: GeoJson[]
 }
 
-export function describeFields(schema: SchemaField[], metadata: Metadata): Field[] {
+export function describeFields(
+  schema: SchemaField[],
+  { createdBy }: Pick<Metadata, 'createdBy'>,
+): Field[] {
   const asOutput = (field: SchemaField): Parameters<typeof resolveFields>[0][number] => ({
     ...field,
     id: 0,
@@ -24,7 +27,7 @@ export function describeFields(schema: SchemaField[], metadata: Metadata): Field
     children: field.children.map(asOutput),
   })
   // The properties of a `SchemaField` pass through.
-  return resolveFields(schema.map(asOutput), metadata) as unknown as Field[]
+  return resolveFields(schema.map(asOutput), { createdBy } as Metadata) as unknown as Field[]
 }
 
 export function isNumeric({ dataType }: Field): boolean {

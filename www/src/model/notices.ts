@@ -5,13 +5,13 @@ interface Wording {
   title: string
   /** How much of the message to show. Default: its first sentence. */
   finding?: 'whole' | 'none'
-  remedy: string
+  remedy?: string
+  /** A further one, for a file that is open. */
+  inView?: string
 }
 
-const DAMAGED = {
-  title: 'This file is damaged',
-  remedy: 'Get a new copy. If only some columns are affected, hide them to read the rest.',
-}
+const HIDE = 'If only some columns are affected, hide them to read the rest.'
+const DAMAGED = { title: 'This file is damaged', remedy: 'Get a new copy.', inView: HIDE }
 const UNEXPECTED = { title: 'Something went wrong', remedy: 'Open the file again.' }
 
 const WORDINGS: Record<string, Wording> = {
@@ -20,7 +20,7 @@ const WORDINGS: Record<string, Wording> = {
     finding: 'whole',
     remedy: 'Ask for the link again, or open the file afresh.',
   },
-  VIEW: { title: 'This view does not fit the file', finding: 'whole', remedy: '' },
+  VIEW: { title: 'This view does not fit the file', finding: 'whole' },
   NOT_PARQUET: { title: 'This is not a Parquet file', remedy: 'Choose another file.' },
   NOT_RAW: {
     title: 'This is not a Parquet file',
@@ -32,14 +32,34 @@ const WORDINGS: Record<string, Wording> = {
   },
   CORRUPT: DAMAGED,
   CHECKSUM: DAMAGED,
-  UNSUPPORTED: {
-    title: 'The viewer cannot read this',
-    remedy: 'If only some columns are affected, hide them to read the rest.',
+  UNSUPPORTED: { title: 'The viewer cannot read this', inView: HIDE },
+  STRAY_FILE: {
+    title: 'This is not a Parquet file',
+    remedy: 'To leave it out of a folder, end the address with /**/*.parquet.',
   },
-  ENCRYPTED: { title: 'This data is encrypted', finding: 'none', remedy: 'Open a plain copy.' },
+  NO_FILES: {
+    title: 'There is no data file here',
+    finding: 'none',
+    remedy: 'Empty files are skipped, and so are names that start with "." or "_".',
+  },
+  SCHEMA_MISMATCH: {
+    title: 'These files do not fit together',
+    remedy: 'Open them one by one.',
+    inView: 'Or hide that column.',
+  },
+  ENCRYPTED: {
+    title: 'This file is encrypted',
+    finding: 'none',
+    remedy: 'Its key stays in the memory of this page, and is not stored or sent.',
+  },
+  DECRYPTION: {
+    title: 'This data does not decrypt',
+    remedy: 'The file may have been changed, or have another key.',
+    inView: HIDE,
+  },
   LIMIT: {
     title: 'This is too large for a browser',
-    remedy: 'Hide some columns, or filter the rows first.',
+    inView: 'Hide some columns, or filter the rows first.',
   },
   OUT_OF_RANGE: { title: 'A value does not fit its type', remedy: 'Hide that column.' },
   INIT: { title: 'The viewer could not start', remedy: 'Reload the page in a current browser.' },
@@ -80,9 +100,24 @@ const WORDINGS: Record<string, Wording> = {
 /** A full stop inside a quoted name does not end it. */
 const FIRST_SENTENCE = /^(?:"(?:\\.|[^"\\])*"|[^"])*?\.(?= [A-Z])/
 
-export function wordProblem({ code, message }: Problem): [title: string, ...lines: string[]] {
-  const { title, finding, remedy }: Wording = WORDINGS[code] ?? UNEXPECTED
+export function wordProblem(problem: Problem): [title: string, ...lines: string[]] {
+  const { code, message, column, isOpening } = problem
+  const { title, finding, remedy, inView }: Wording = WORDINGS[code] ?? UNEXPECTED
   const sentence = (FIRST_SENTENCE.exec(message)?.[0] ?? message).replace(`${title}: it`, 'It')
   const detail = { whole: message, none: '', first: sentence }[finding ?? 'first']
-  return [title, ...[detail, remedy].filter(Boolean)]
+  const advice = [remedy, !isOpening && inView].filter(Boolean).join(' ')
+  const isOfColumn = code === 'ENCRYPTED' && column !== undefined
+  return [
+    isOfColumn ? `The column "${column}" is encrypted` : title,
+    ...[detail, advice].filter(Boolean),
+  ]
+}
+
+/** One line, for the form that took a key. */
+export function wordKeyProblem(problem: Problem): string {
+  const { code, message } = problem
+  if (code === 'KEY') return message
+  if (code !== 'DECRYPTION') return wordProblem(problem).slice(0, 2).join('. ')
+  if (message.includes('does not store')) return 'This file needs its AAD prefix too.'
+  return 'That does not decrypt it. Check the key and any AAD prefix.'
 }

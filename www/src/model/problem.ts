@@ -4,6 +4,8 @@ export interface Problem {
   code: string
   message: string
   column?: string
+  /** Whether it kept the source from opening. */
+  isOpening?: boolean
 }
 
 export function fail(code: string, message: string): never {
@@ -11,11 +13,12 @@ export function fail(code: string, message: string): never {
 }
 
 export function toProblem(error: unknown): Problem {
-  const { code, message, column } = Object(error)
+  const { code, message, column, isOpening } = Object(error)
   return {
     code: typeof code === 'string' ? code : 'INTERNAL',
     message: String(message ?? error),
     column,
+    isOpening,
   }
 }
 

@@ -26,7 +26,14 @@ export interface Window {
 }
 
 const VALUE_FAULTS = ['CORRUPT', 'UNSUPPORTED', 'LIMIT']
-const COLUMN_FAULTS = [...VALUE_FAULTS, 'CHECKSUM', 'ENCRYPTED', 'OUT_OF_RANGE']
+const COLUMN_FAULTS = [
+  ...VALUE_FAULTS,
+  'CHECKSUM',
+  'ENCRYPTED',
+  'DECRYPTION',
+  'OUT_OF_RANGE',
+  'SCHEMA_MISMATCH',
+]
 
 /** A column that cannot be read does not take its neighbours with it, and nor does a value. */
 export async function readBlocks(
@@ -36,7 +43,7 @@ export async function readBlocks(
   signal: AbortSignal,
 ): Promise<Block[]> {
   const { query, columns, offset, limit } = window
-  const rows = await table.select(query.filter).locate(query.orderBy, offset, limit, signal)
+  const rows = await table.select(query.filter).locate(query.orderBy, window, signal)
   const blocks = columns.map((): Block => ({ cells: [] }))
   try {
     await readCells(table, window, { ...rows, signal }, style, blocks)

@@ -8,7 +8,6 @@ export type Input<Name extends TaskName> = Parameters<Tasks[Name]>[0]
 export type Output<Name extends TaskName> = Awaited<ReturnType<Tasks[Name]>>
 export type ProgressOf<Name extends TaskName> =
   Parameters<Tasks[Name]>[1] extends Job<infer Progress> ? Progress : never
-export type FileInfo = Output<'open'>
 
 export interface Activity extends Traffic {
   /** How long the last read took. */
@@ -19,7 +18,7 @@ const TIMED: TaskName[] = ['open', 'count', 'blocks', 'profile', 'download']
 
 /** The page's side of the worker. */
 export class Reader {
-  activity: Activity = { requests: 0, bytes: 0, ranges: [], milliseconds: 0 }
+  activity: Activity = { requests: 0, bytes: 0, covered: 0, ranges: [], milliseconds: 0 }
   readonly listeners = new Set<(activity: Activity) => void>()
   readonly #worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' })
   readonly #service = wrap<Service>(this.#worker)

@@ -4,6 +4,7 @@ import { formatBytes, formatCount } from '../model/figures'
 import { mergeRanges, type Range } from '../model/ranges'
 import { formatValue, type Style } from '../values/format'
 import { formatTemporal } from '../values/times'
+import type { Member } from './opener'
 
 export interface Place {
   group: number
@@ -13,6 +14,7 @@ export interface Place {
 /** Where the chunks lie, row group by row group. */
 export interface Layout {
   columns: string[]
+  groupRows: number[]
   offsets: Float64Array
   sizes: Float64Array
   /** Of each column's chunks, and of all. */
@@ -21,7 +23,8 @@ export interface Layout {
 }
 
 export function readLayout(file: ParquetFile): Layout {
-  const groups = file.metadata.rowGroups.length
+  const groupRows = file.metadata.rowGroups.map(({ numRows }) => numRows)
+  const groups = groupRows.length
   const columns = groups ? file.columnChunks(0).map(({ path }) => path.join('.')) : []
   const offsets = new Float64Array(groups * columns.length)
   const sizes = new Float64Array(offsets.length)
@@ -33,15 +36,25 @@ export function readLayout(file: ParquetFile): Layout {
       totals[column] = (totals[column] as number) + chunk.compressedSize
     }
   }
-  return { columns, offsets, sizes, totals, total: totals.reduce((sum, size) => sum + size, 0) }
+  return {
+    columns,
+    groupRows,
+    offsets,
+    sizes,
+    totals,
+    total: totals.reduce((sum, size) => sum + size, 0),
+  }
 }
 
 /** The bytes that a filter leaves to be read of some row groups. The rest are pruned pages. */
 export async function findLiveRanges(
-  file: ParquetFile,
-  options: Pick<ReadOptions, 'filter' | 'rowGroups' | 'signal'>,
+  { openAlone }: Member,
+  { rowGroups, ...options }: Pick<ReadOptions, 'filter' | 'rowGroups' | 'signal'>,
 ): Promise<Range[]> {
-  const { ranges } = await file.explain(options)
+  const data = await openAlone()
+  const { ranges } = await ('files' in data
+    ? data.explain(options)
+    : data.explain({ ...options, rowGroups }))
   return mergeRanges(ranges.map(({ start, end }) => [start, end]))
 }
 
@@ -49,11 +62,12 @@ export function describeChunk(
   file: ParquetFile,
   { group, column }: Place,
   binary: Style['binary'],
-) {
+): [label: string, text: string][] {
   const chunk = file.columnChunks(group)[column]
   const facts: [label: string, text: string][] = []
   const field = listLeaves(describeFields(file.schema, file.metadata))[column]
   if (!chunk || !field) return facts
+  if (chunk.encrypted) return [['Encrypted', 'Its key has not been used']]
   const { min, max, nullCount } = chunk.statistics ?? {}
   const indexes = [chunk.hasPageIndex && 'page index', chunk.hasBloomFilter && 'Bloom filter']
   facts.push(

@@ -1,66 +1,84 @@
-import type { ByteSource } from 'marquetry'
-import { mergeRanges, type Range } from '../model/ranges'
+import type { OpenOptions } from 'marquetry'
+import { mergeRanges, type Range, sumRanges } from '../model/ranges'
+import type { LocalFile } from '../model/source'
 
 export interface Traffic {
   requests: number
-  /** With repeats, which `ranges` leaves out. */
+  /** With repeats, which `covered` leaves out. */
   bytes: number
+  covered: number
+  /** Of the file that the map shows. */
   ranges: Range[]
 }
 
-/** Records which bytes the library takes from a source. */
+/** Records which bytes the library takes from each file. */
 export class Meter {
   #requests = 0
   #bytes = 0
   /** Negative positions count from the end, since CORS can hide where a suffix starts. */
-  #ranges: Range[] = []
+  readonly #ranges = new Map<string, Range[]>()
+  readonly #unmerged = new Set<string>()
 
   constructor(private readonly onChange: () => void) {}
 
-  read(byteLength: number): Traffic {
-    const placed = this.#ranges.map(
-      ([start, end]): Range =>
-        start < 0 ? [Math.max(0, start + byteLength), end + byteLength] : [start, end],
-    )
-    this.#ranges = mergeRanges(placed)
-    return { requests: this.#requests, bytes: this.#bytes, ranges: this.#ranges }
+  read(mapped: { name: string; size: number } | undefined): Traffic {
+    if (mapped) {
+      const { name, size } = mapped
+      const place = ([start, end]: Range): Range =>
+        start < 0 ? [Math.max(0, start + size), end + size] : [start, end]
+      this.#ranges.set(name, (this.#ranges.get(name) ?? []).map(place))
+      this.#unmerged.add(name)
+    }
+    for (const name of this.#unmerged)
+      this.#ranges.set(name, mergeRanges(this.#ranges.get(name) ?? []))
+    this.#unmerged.clear()
+    const covered = [...this.#ranges.values()].reduce((sum, ranges) => sum + sumRanges(ranges), 0)
+    const ranges = (mapped && this.#ranges.get(mapped.name)) ?? []
+    return { requests: this.#requests, bytes: this.#bytes, covered, ranges }
   }
 
-  watchBlob(blob: Blob): ByteSource {
-    return {
-      byteLength: blob.size,
-      slice: async (start, end) => {
-        this.#requests++
-        const bytes = await blob.slice(start, end).arrayBuffer()
-        this.#record(start, bytes.byteLength)
-        return bytes
-      },
+  /** A File again, so that the library lists a folder's files as it would an input's. */
+  watchFile({ file, path }: LocalFile): File {
+    const slice = (start: number, end: number): Blob => {
+      this.#requests++
+      this.#record(path, start, end - start)
+      return file.slice(start, end)
+    }
+    return Object.defineProperties(new File([file], file.name), {
+      webkitRelativePath: { value: path },
+      slice: { value: slice },
+    })
+  }
+
+  /** Without a name, each URL is a file of its own. */
+  watchFetch(name?: string): OpenOptions['fetch'] {
+    return async (address, init) => {
+      this.#requests++
+      const response = await fetch(address, init)
+      if (!response.ok || !response.body) return response
+      let position = response.status === 206 ? findStart(response, init) : 0
+      const counter = new TransformStream<Uint8Array, Uint8Array>({
+        transform: (chunk, controller) => {
+          this.#record(name ?? address, position, chunk.length)
+          position += chunk.length
+          controller.enqueue(chunk)
+        },
+      })
+      const { url, redirected, type } = response
+      return Object.defineProperties(new Response(response.body.pipeThrough(counter), response), {
+        url: { value: url },
+        redirected: { value: redirected },
+        type: { value: type },
+      })
     }
   }
 
-  readonly fetch = async (address: string, init: RequestInit): Promise<Response> => {
-    this.#requests++
-    const response = await fetch(address, init)
-    if (!response.ok || !response.body) return response
-    let position = response.status === 206 ? findStart(response, init) : 0
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
-      transform: (chunk, controller) => {
-        this.#record(position, chunk.length)
-        position += chunk.length
-        controller.enqueue(chunk)
-      },
-    })
-    const { url, redirected, type } = response
-    return Object.defineProperties(new Response(response.body.pipeThrough(counter), response), {
-      url: { value: url },
-      redirected: { value: redirected },
-      type: { value: type },
-    })
-  }
-
-  #record(start: number, length: number): void {
+  #record(name: string, start: number, length: number): void {
     this.#bytes += length
-    this.#ranges.push([start, start + length])
+    const ranges = this.#ranges.get(name) ?? []
+    ranges.push([start, start + length])
+    this.#ranges.set(name, ranges)
+    this.#unmerged.add(name)
     this.onChange()
   }
 }

@@ -1,5 +1,6 @@
 // One worker serves one source. All reading and formatting happens here.
 import { expose } from 'comlink'
+import type { Keys } from '../model/keys'
 import { type Problem, toProblem } from '../model/problem'
 import type { Source } from '../model/source'
 import type { Query } from '../query/query'
@@ -9,7 +10,7 @@ import type { Job } from './job'
 import { describeChunk, findLiveRanges, type Place, readLayout } from './layout'
 import { Meter, type Traffic } from './meter'
 import { profileColumn } from './profile/profile'
-import type { Tally } from './selection'
+import type { Tally } from './selection/selection'
 import { Table } from './table'
 
 export type Tasks = typeof tasks
@@ -21,6 +22,7 @@ const NEWS_MILLISECONDS = 60
 const PREVIEW_CHARACTERS = 160
 
 let table: Table
+let mapped: { name: string; size: number } | undefined
 let tell: (news: News) => void
 let trafficTimer: ReturnType<typeof setTimeout> | undefined
 const jobs = new Map<number, AbortController>()
@@ -30,18 +32,15 @@ const meter = new Meter(() => {
 
 function tellTraffic(): void {
   trafficTimer = undefined
-  const { byteLength, rowGroups } = table.data.metadata
-  const size = byteLength ?? rowGroups.reduce((sum, group) => sum + group.compressedSize, 0)
-  tell({ traffic: meter.read(size) })
+  tell({ traffic: meter.read(mapped) })
 }
 
 const tasks = {
-  async open(source: Source, _: Job) {
-    table = await Table.open(source, meter)
+  /** If it fails with a new key, what was open stays so. */
+  async open({ source, keys }: { source: Source; keys: Keys }, _: Job) {
+    table = await Table.open(source, keys, meter)
     tellTraffic()
-    const { numRows, metadata } = table.data
-    const { byteLength, createdBy, downloaded, rowGroups } = metadata
-    return { schema: table.schema, numRows, byteLength, createdBy, downloaded, rowGroups }
+    return table.describe()
   },
   count: ({ filter }: Query, job: Job<Tally>) => table.select(filter).count(job),
   blocks: (window: Window, { signal }: Job) =>
@@ -57,11 +56,26 @@ const tasks = {
     profileColumn(table, query, path, job),
   download: ({ query, format }: { query: Query; format: 'csv' | 'arrows' }, job: Job<number>) =>
     (format === 'csv' ? writeCsv : writeArrow)(table, query, job),
-  layout: async (_: null, __: Job) => readLayout(table.data),
-  liveRanges: ({ query, rowGroups }: { query: Query; rowGroups: number[] }, { signal }: Job) =>
-    findLiveRanges(table.data, { filter: query.filter, rowGroups, signal }),
-  chunk: async ({ place, binary }: { place: Place; binary: Query['binary'] }, _: Job) =>
-    describeChunk(table.data, place, binary),
+  async layout(member: number, { signal }: Job) {
+    const { file, name } = await table.openMember(member)
+    signal.throwIfAborted()
+    const layout = readLayout(file)
+    mapped = { name, size: file.metadata.byteLength ?? layout.total }
+    tellTraffic()
+    return layout
+  },
+  async liveRanges(input: { member: number; query: Query; rowGroups: number[] }, { signal }: Job) {
+    const { member, query, rowGroups } = input
+    return findLiveRanges(await table.openMember(member), {
+      filter: query.filter,
+      rowGroups,
+      signal,
+    })
+  },
+  async chunk(input: { member: number; place: Place; binary?: Query['binary'] }, _: Job) {
+    const { file } = await table.openMember(input.member)
+    return describeChunk(file, input.place, input.binary)
+  },
 }
 
 const service = {
@@ -86,7 +100,7 @@ const service = {
     try {
       return { value: await tasks[name](input as never, { signal: controller.signal, report }) }
     } catch (error) {
-      return { problem: table?.explain(error) ?? toProblem(error) }
+      return { problem: name === 'open' ? toProblem(error) : table.explain(error) }
     } finally {
       clearTimeout(timer)
       jobs.delete(id)

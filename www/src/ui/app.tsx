@@ -1,31 +1,39 @@
 import { useEffect, useState } from 'preact/hooks'
 import { attempt, type Problem, toProblem } from '../model/problem'
-import { nameSource, resolveSource, type Source } from '../model/source'
+import { nameSource, type Source } from '../model/source'
 import { WHOLE_FILE } from '../model/view'
-import { type FileInfo, Reader } from '../reader/client'
 import { pushVisit, readVisit, type Visit } from './history'
 import { useDrop } from './hooks/use-drop'
+import { useOpening } from './hooks/use-opening'
+import { listDropped } from './local-files'
 import { Masthead } from './masthead'
+import { UnlockContext } from './parts/key-form'
 import { Welcome } from './welcome'
 import { Workspace } from './workspace'
 
 interface State {
-  /** As it began. Each new object opens its source again. */
+  /** Each new object opens its source again. */
   visit?: Visit
+  /** Why there is none. */
   problem?: Problem
-  opened?: { reader: Reader; info: FileInfo }
 }
 
 export function App() {
-  const [{ visit, problem, opened }, setState] = useState(followHistory)
+  const [{ visit, problem }, setState] = useState(followHistory)
+  const { opening, unlock } = useOpening(visit)
 
-  function open(source?: Source): void {
+  function open(source?: Source, problem?: Problem): void {
     const next = source && { source, view: WHOLE_FILE, row: 0 }
     pushVisit(next)
-    setState({ visit: next })
+    setState({ visit: next, problem })
   }
 
-  const isDragging = useDrop(open)
+  const isDragging = useDrop((transfer) =>
+    listDropped(transfer).then(
+      (files) => open({ files }),
+      (error) => open(undefined, { ...toProblem(error), code: 'DISK' }),
+    ),
+  )
 
   useEffect(() => {
     const follow = (): void => setState(followHistory())
@@ -34,39 +42,33 @@ export function App() {
   }, [])
 
   useEffect(() => {
-    document.title = visit
-      ? `${nameSource(visit.source)} · marquetry`
-      : 'marquetry · Parquet viewer'
-    if (!visit) return undefined
-    const reader = new Reader()
-    const update = (change: State): void =>
-      setState((old) => (old.visit === visit ? { ...old, ...change } : old))
-    const start = async (): Promise<FileInfo> =>
-      reader.run('open', resolveSource(visit.source, location.href), new AbortController().signal)
-    start().then(
-      (info) => update({ opened: { reader, info } }),
-      (error) => update({ problem: toProblem(error) }),
-    )
-    return () => reader.close()
+    const name = visit && nameSource(visit.source)
+    document.title = name ? `${name} · marquetry` : 'marquetry · Parquet viewer'
   }, [visit])
 
   return (
-    <>
-      {opened && visit ? (
-        <Workspace {...opened} visit={visit} onClose={() => open()} />
+    <UnlockContext.Provider value={unlock}>
+      {opening?.info ? (
+        <Workspace
+          // All that was read without the new key is read again.
+          key={opening.keys.given.length}
+          reader={opening.reader}
+          info={opening.info}
+          onClose={() => open()}
+        />
       ) : (
         <>
           <Masthead onHome={() => open()} />
           <Welcome
             source={visit?.source}
-            problem={problem}
+            problem={problem ?? opening?.problem}
             onOpen={open}
             onRetry={() => setState(followHistory())}
           />
         </>
       )}
       {isDragging && <div class="drop-cover">Drop to open</div>}
-    </>
+    </UnlockContext.Provider>
   )
 }
 

@@ -3,7 +3,8 @@ import { formatBytes, plural } from '../model/figures'
 import { nameSource, resolveSource, type Source } from '../model/source'
 import { writeProgram } from '../query/code'
 import type { Query } from '../query/query'
-import type { FileInfo, Reader } from '../reader/client'
+import type { Reader } from '../reader/client'
+import type { TableInfo } from '../reader/table'
 import { DownloadDialog } from './download-dialog'
 import { CopyButton } from './parts/copy-button'
 import { Dialog } from './parts/dialog'
@@ -12,7 +13,7 @@ import { Icon } from './parts/icon'
 
 interface Props {
   reader: Reader
-  info: FileInfo
+  info: TableInfo
   source: Source
   query: Query | undefined
   columns: number
@@ -23,11 +24,15 @@ interface Props {
 
 /** What is open, and the ways to take the view elsewhere. */
 export function FileBar({ reader, info, source, query, columns, total, onClose }: Props) {
-  const { schema, numRows, byteLength } = info
+  const { schema, numRows, byteLength, files } = info
   const [dialog, setDialog] = useState<'code' | 'download'>()
   const name = nameSource(source)
-  const facts = [plural(numRows, 'row'), plural(schema.length, 'column')]
-  if (byteLength !== undefined) facts.push(formatBytes(byteLength))
+  const facts = [
+    files && plural(files.length, 'file'),
+    numRows !== undefined && plural(numRows, 'row'),
+    plural(schema.length, 'column'),
+    byteLength !== undefined && formatBytes(byteLength),
+  ].filter(Boolean)
   const close = (): void => setDialog(undefined)
   const action = (kind: 'code' | 'download', label: string) => (
     <button
@@ -54,7 +59,7 @@ export function FileBar({ reader, info, source, query, columns, total, onClose }
       {action('download', 'Download')}
       {query && dialog === 'code' && (
         <CodeDialog
-          code={writeProgram(resolveSource(source, location.href), query)}
+          code={writeProgram(resolveSource(source, location.href), info, query)}
           onClose={close}
         />
       )}

@@ -4,7 +4,8 @@ import { formatCount, plural } from '../model/figures'
 import type { Problem } from '../model/problem'
 import { cycleSort, type View, WHOLE_FILE } from '../model/view'
 import type { Query } from '../query/query'
-import type { FileInfo, Reader } from '../reader/client'
+import type { Reader } from '../reader/client'
+import type { TableInfo } from '../reader/table'
 import { Grid, type Jump } from './grid/grid'
 import type { Task } from './hooks/use-task'
 import { Notice } from './parts/notice'
@@ -12,7 +13,7 @@ import { Working } from './parts/working'
 
 interface Props {
   reader: Reader
-  info: FileInfo
+  info: TableInfo
   usable: Map<string, Field>
   view: View
   query: Query | undefined
@@ -33,19 +34,20 @@ interface Props {
 /** The grid, and under it the count of its rows. */
 export function Rows({ info, view, query, problem, count, firstRow, onView, ...grid }: Props) {
   const [jump, setJump] = useState<Jump | undefined>(firstRow ? { row: firstRow } : undefined)
-  const rows = count ? ((count.value ?? count.progress)?.rows ?? 0) : info.numRows
+  const rows = (count ? (count.value ?? count.progress)?.rows : info.numRows) ?? 0
 
   function explainNoRows(): string {
     if (!grid.columns.length) return 'No columns are chosen.'
     if (count?.isRunning) return 'Looking for matching rows…'
     if (count && !count.value) return 'No rows were found before the search stopped.'
-    return count ? 'No rows match.' : 'This file has no rows.'
+    return query?.filter ? 'No rows match.' : 'There are no rows.'
   }
 
   function describeCount(): string {
-    const all = plural(info.numRows, 'row')
-    if (!count) return all
-    return count.value ? `${formatCount(rows)} of ${all}` : `At least ${plural(rows, 'row')}`
+    if (count && !count.value) return `At least ${plural(rows, 'row')}`
+    if (!query?.filter) return plural(rows, 'row')
+    if (info.numRows === undefined) return plural(rows, 'matching row')
+    return `${formatCount(rows)} of ${plural(info.numRows, 'row')}`
   }
 
   if (!query) {

@@ -1,7 +1,7 @@
-import type { Plan } from 'marquetry'
 import { formatBytes, formatCount, formatDuration, formatShare, plural } from '../model/figures'
-import { sumRanges } from '../model/ranges'
-import type { FileInfo, Reader } from '../reader/client'
+import type { Reader } from '../reader/client'
+import type { Pruning } from '../reader/selection/selection'
+import type { TableInfo } from '../reader/table'
 import { useActivity } from './hooks/use-task'
 
 const REASONS: Record<string, string> = { bloomFilter: 'Bloom filter', pageIndex: 'page index' }
@@ -10,15 +10,16 @@ export const describeReason = (prunedBy: string): string => REASONS[prunedBy] ??
 
 interface MeterProps {
   reader: Reader
-  info: FileInfo
+  info: TableInfo
   isLocal: boolean
-  plan: Plan['rowGroups'] | undefined
+  pruning: Pruning | undefined
 }
 
-export function TrafficMeter({ reader, info, isLocal, plan }: MeterProps) {
-  const { ranges, bytes, requests, milliseconds } = useActivity(reader)
+export function TrafficMeter({ reader, info, isLocal, pruning }: MeterProps) {
+  const { covered: fetched, bytes, requests, milliseconds } = useActivity(reader)
   const size = info.byteLength
-  const covered = sumRanges(ranges)
+  // A listing is fetched too, and is no part of the size.
+  const covered = Math.min(fetched, size ?? fetched)
   return (
     <footer class="traffic">
       <span title={`${formatBytes(bytes)} with repeats`}>
@@ -33,22 +34,28 @@ export function TrafficMeter({ reader, info, isLocal, plan }: MeterProps) {
         <span class="wide">Last read </span>
         {formatDuration(milliseconds)}
       </span>
-      {plan && <span>{describePruning(plan, info)}</span>}
+      {pruning && <span>{describePruning(pruning, info)}</span>}
       {info.downloaded && <span>The server does not serve ranges</span>}
       <span class="origin">
         {isLocal
-          ? 'This file stays on your device'
+          ? `${info.files ? 'These files stay' : 'This file stays'} on your device`
           : info.createdBy && `Written by ${info.createdBy.slice(0, 80)}`}
       </span>
     </footer>
   )
 }
 
-function describePruning(plan: Plan['rowGroups'], { numRows }: FileInfo): string {
-  const reasons = plan.flatMap(({ prunedBy }) => (prunedBy ? [describeReason(prunedBy)] : []))
-  const skipped = numRows - plan.reduce((sum, group) => sum + group.candidateRows, 0)
-  if (!skipped) return 'Nothing pruned'
-  const by = [...new Set(reasons)].join(', ') || 'page index'
-  const groups = `${formatCount(reasons.length)} of ${plural(plan.length, 'row group')}`
-  return `Pruned ${groups}, ${formatShare(skipped, numRows)} of rows, by ${by}`
+function describePruning({ files, rowGroups }: Pruning, { numRows }: TableInfo): string {
+  const hasPrunedFile = files?.some(({ prunedBy }) => prunedBy)
+  const [parts, noun] = files && hasPrunedFile ? [files, 'file'] : [rowGroups, 'row group']
+  const reasons = parts.flatMap(({ prunedBy }) => (prunedBy ? [describeReason(prunedBy)] : []))
+  const skipped = numRows && numRows - parts.reduce((sum, part) => sum + part.candidateRows, 0)
+  if (!skipped && !reasons.length) return 'Nothing pruned'
+  return [
+    `Pruned ${formatCount(reasons.length)} of ${plural(parts.length, noun)}`,
+    skipped && `${formatShare(skipped, numRows)} of rows`,
+    `by ${[...new Set(reasons)].join(', ') || 'page index'}`,
+  ]
+    .filter(Boolean)
+    .join(', ')
 }

@@ -1,9 +1,11 @@
-import { useEffect, useRef, useState } from 'preact/hooks'
+import { useRef } from 'preact/hooks'
 import type { Problem } from '../model/problem'
-import { addScheme, isTypedUrl, nameSource, type Source } from '../model/source'
+import { nameSource, type Source } from '../model/source'
 import { Inlay } from './inlay'
+import { listChosen } from './local-files'
 import { Notice } from './parts/notice'
 import { Working } from './parts/working'
+import { UrlForm } from './url-form'
 
 interface Props {
   /** What is being opened or, with a problem, could not be. */
@@ -16,21 +18,15 @@ interface Props {
 const SAMPLE = 'veneers.parquet'
 
 export function Welcome({ source, problem, onOpen, onRetry }: Props) {
-  const picker = useRef<HTMLInputElement>(null)
-  const address = useRef<HTMLInputElement>(null)
-  const given = source && 'url' in source ? source.url : ''
-  const [url, setUrl] = useState(given)
-  const [isRefused, setRefused] = useState(false)
-  useEffect(() => setUrl(given), [given])
-  useEffect(() => {
-    if (problem && given) address.current?.focus()
-  }, [problem])
+  const filePicker = useRef<HTMLInputElement>(null)
+  const folderPicker = useRef<HTMLInputElement>(null)
+  const remote = source && 'url' in source ? source : undefined
+  const mayRetry = remote && problem?.code !== 'ADDRESS'
 
-  function submit(event: Event): void {
-    event.preventDefault()
-    const isUrl = isTypedUrl(url.trim())
-    setRefused(!isUrl)
-    if (isUrl) onOpen({ url: addScheme(url.trim()) })
+  function choose({ currentTarget }: { currentTarget: HTMLInputElement }): void {
+    const files = listChosen(currentTarget.files)
+    if (files.length) onOpen({ files })
+    currentTarget.value = ''
   }
 
   return (
@@ -43,60 +39,41 @@ export function Welcome({ source, problem, onOpen, onRetry }: Props) {
           Scroll a hundred million rows, filter them and see how they are stored. Only the parts you
           look at are read, and your files never leave this browser.
         </p>
-        {problem && (
-          <Notice
-            problem={problem}
-            onRetry={given && problem.code !== 'ADDRESS' ? onRetry : undefined}
-          />
-        )}
+        {problem && <Notice problem={problem} onRetry={mayRetry ? onRetry : undefined} />}
         <div class="opener">
           {source && !problem ? (
             <div class="drop" role="status" tabIndex={-1} data-home>
               <Working label={`Opening ${nameSource(source)}`} onCancel={() => onOpen()} />
             </div>
           ) : (
-            <div class="drop">
+            <div key="choices" class="drop">
               <button
                 type="button"
                 class="primary"
                 data-home
-                onClick={() => picker.current?.click()}
+                onClick={() => filePicker.current?.click()}
               >
-                Choose a file
+                Choose files
               </button>
-              <span class="muted">or drop one anywhere</span>
+              <button type="button" onClick={() => folderPicker.current?.click()}>
+                Choose a folder
+              </button>
+              <span class="muted">or drop them anywhere</span>
             </div>
           )}
+          <input ref={filePicker} type="file" multiple hidden onChange={choose} />
           <input
-            ref={picker}
+            ref={folderPicker}
             type="file"
+            {...{ webkitdirectory: true }}
             hidden
-            onChange={({ currentTarget }) => {
-              const file = currentTarget.files?.[0]
-              if (file) onOpen({ file })
-              currentTarget.value = ''
-            }}
+            onChange={choose}
           />
-          <form onSubmit={submit}>
-            <input
-              ref={address}
-              value={url}
-              onInput={({ currentTarget }) => setUrl(currentTarget.value)}
-              aria-invalid={isRefused}
-              required
-              inputMode="url"
-              autocapitalize="off"
-              spellcheck={false}
-              aria-label="URL of a Parquet file"
-              placeholder="https://…/data.parquet"
-            />
-            <button type="submit">Open URL</button>
-          </form>
-          {isRefused && (
-            <p class="complaint" role="alert">
-              Give a whole address, such as https://example.com/data.parquet.
-            </p>
-          )}
+          <UrlForm
+            given={remote}
+            takesFocus={!!remote && !!problem && problem.code !== 'ENCRYPTED'}
+            onOpen={onOpen}
+          />
         </div>
         <p class="muted">
           No file to hand?{' '}

@@ -5,12 +5,13 @@ import { attempt, type Problem } from '../model/problem'
 import { narrow, type View } from '../model/view'
 import { writeValue } from '../query/code'
 import { compileQuery } from '../query/query'
-import type { FileInfo, Reader } from '../reader/client'
+import type { Reader } from '../reader/client'
+import type { TableInfo } from '../reader/table'
 import { ChartPanel } from './charts/chart-panel'
 import { FileBar } from './file-bar'
 import { FileMap } from './file-map/file-map'
 import { FilterBar } from './filters/filter-bar'
-import { replaceVisit, replaceVisitSoon, type Visit } from './history'
+import { readVisit, replaceVisit, replaceVisitSoon, type Visit } from './history'
 import { useTask } from './hooks/use-task'
 import { Masthead } from './masthead'
 import { Rows } from './rows'
@@ -19,16 +20,16 @@ import { TrafficMeter } from './traffic-meter'
 
 interface Props {
   reader: Reader
-  info: FileInfo
-  visit: Visit
+  info: TableInfo
   onClose(): void
 }
 
 /** A narrow screen shows one at a time. */
 const PANES = ['Rows', 'Columns', 'Charts'] as const
 
-export function Workspace({ reader, info, visit, onClose }: Props) {
-  const { schema, numRows } = info
+export function Workspace({ reader, info: opened, onClose }: Props) {
+  const [visit] = useState(() => readVisit() as Visit)
+  const { schema } = opened
   const { source } = visit
   const [view, setView] = useState(visit.view)
   const row = useRef(visit.row)
@@ -47,9 +48,14 @@ export function Workspace({ reader, info, visit, onClose }: Props) {
     [schema, view],
   )
   const filterKey = useMemo(() => writeValue(query?.filter), [query])
-  const count = useTask(reader, 'count', query?.filter && query, filterKey)
-  const tally = count.value ?? count.progress
-  const total = query?.filter ? count.value?.rows : numRows
+  const needsCount = query && (query.filter || opened.numRows === undefined)
+  const count = useTask(reader, 'count', needsCount ? query : undefined, query ? filterKey : '')
+  const { pruning } = count.value ?? count.progress ?? {}
+  const total = needsCount ? count.value?.rows : opened.numRows
+  // A remote dataset's size is known once it has been counted without a filter.
+  const numRows = useRef(opened.numRows)
+  if (!query?.filter) numRows.current ??= total
+  const info = { ...opened, numRows: numRows.current }
 
   function changeView(next: View): void {
     setView(next)
@@ -96,7 +102,7 @@ export function Workspace({ reader, info, visit, onClose }: Props) {
           <FilterBar {...{ schema, usable, view }} onView={changeView} />
           <Rows
             {...{ reader, info, usable, view, query, problem, columns, charted, sought }}
-            count={query?.filter && count}
+            count={needsCount ? count : undefined}
             firstRow={visit.row}
             onView={changeView}
             onChart={chart}
@@ -112,10 +118,10 @@ export function Workspace({ reader, info, visit, onClose }: Props) {
             knownProblem={rowsProblem}
             onNarrow={(condition) => changeView(narrow(view, condition))}
           />
-          <FileMap {...{ reader, info, query, filterKey }} plan={tally?.plan} />
+          <FileMap {...{ reader, query, filterKey, pruning }} files={info.files} />
         </aside>
       </main>
-      <TrafficMeter {...{ reader, info }} isLocal={!('url' in source)} plan={tally?.plan} />
+      <TrafficMeter {...{ reader, info, pruning }} isLocal={!('url' in source)} />
     </>
   )
 }

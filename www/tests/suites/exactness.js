@@ -55,7 +55,11 @@ export default function exactness() {
   async function open(name) {
     const { Table, Meter, WHOLE_FILE, compileQuery } = viewer
     const file = new File([readFileSync(pathOf(name))], name)
-    const table = await Table.open({ file }, new Meter(() => {}))
+    const table = await Table.open(
+      { files: [{ file, path: name }] },
+      { given: [] },
+      new Meter(() => {}),
+    )
     const compile = (view) => compileQuery({ ...WHOLE_FILE, ...view }, table.schema)
     const count = (...conditions) => table.data.count({ filter: compile({ conditions }).filter })
     const chart = async (path) => (await viewer.profileColumn(table, compile({}), path, job)).chart

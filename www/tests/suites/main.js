@@ -144,7 +144,7 @@ export default function main(site) {
     await addFilter(page, 'id', 'lt', '7')
     await counted(page, '7 of 200,000 rows')
     await page.evaluate(() => history.back())
-    await focused(button(page, 'Choose a file'))
+    await focused(button(page, 'Choose files'))
     await page.evaluate(() => history.forward())
     await counted(page, '7 of 200,000 rows')
   })

@@ -10,9 +10,14 @@ const runtimes = await setUpRuntimes()
 
 export const CHROMIUM = {
   needs: skipUnless(chromiumPath, 'there is no chromium on PATH'),
-  // Chromium refuses to start its sandbox as root.
   launch: () =>
-    chromium.launch({ executablePath: chromiumPath, chromiumSandbox: process.getuid?.() !== 0 }),
+    chromium.launch({
+      executablePath: chromiumPath,
+      // Chromium refuses to start its sandbox as root.
+      chromiumSandbox: process.getuid?.() !== 0,
+      // An emulated GPU costs more than painting without one.
+      args: ['--disable-gpu', '--disable-software-rasterizer'],
+    }),
 }
 
 export const FIREFOX = {

@@ -19,6 +19,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+import pyarrow.parquet.encryption as pe
 import shapely
 
 folder = Path(sys.argv[1])
@@ -218,6 +219,39 @@ metadata = pq.read_metadata(folder / "shuffled.parquet")
 expected["keyBytes"] = sum(
     metadata.row_group(at).column(1).total_compressed_size for at in range(4)
 )
+
+for at, year in enumerate([2022, 2023, 2024]):
+    (folder / f"trips/year={year}").mkdir(parents=True)
+    numbers = range(10_000 * at, 10_000 * (at + 1))
+    trips = {"id": numbers, "fare": [number % 100 for number in numbers]}
+    if year == 2024:
+        trips["tip"] = [1] * 10_000
+    paged = {"write_page_index": True, "max_rows_per_page": 1000, "use_dictionary": False}
+    write(f"trips/year={year}/part", pa.table(trips), **paged)
+(folder / "trips/_SUCCESS").write_text("done")
+(folder / "trips/README.md").write_text("# Trips")
+
+
+class Kms(pe.KmsClient):
+    """Notes the keys that pyarrow draws."""
+
+    def wrap_key(self, key, master_key_id):
+        expected.setdefault("keys", {})[master_key_id] = key.hex()
+        return master_key_id
+
+
+people = pa.table({"id": [0, 1], "name": ["Ada", "Grace"]})
+scheme = pe.EncryptionConfiguration("footer", column_keys={"name": ["name"]}, double_wrapping=False)
+factory = pe.CryptoFactory(lambda _: Kms())
+sealed = factory.file_encryption_properties(pe.KmsConnectionConfig(), scheme)
+write("sealed", people, encryption_properties=sealed)
+signed = pe.create_encryption_properties(
+    b"01234567890123456789012345678901",
+    plaintext_footer=True,
+    aad_prefix=b"part 7",
+    store_aad_prefix=False,
+)
+write("signed", people, encryption_properties=signed)
 
 # Its key is larger than the library's cache.
 heavy = pa.table(

@@ -6,6 +6,7 @@ import { after, before } from 'node:test'
 import sirv from 'sirv'
 import { serve } from '../../../pkg-tests/support/server.js'
 import { folder, here, pathOf } from './files.js'
+import { findListing, findPath } from './stores.js'
 
 const BASE = '/some/where/'
 
@@ -84,9 +85,12 @@ function serveFiles(traffic) {
     if (request.method === 'OPTIONS') return response.end()
     await traffic.gate
     if (traffic.status) return response.writeHead(traffic.status).end()
+    const listing = findListing(request.url)
+    if (listing) return response.end(listing)
+    request.url = findPath(request.url)
     // sirv takes a suffix range for a prefix.
     const suffix = /^bytes=-(\d+)$/.exec(request.headers.range)?.[1]
-    const size = statSync(join(folder, decodeURI(request.url)), { throwIfNoEntry: false })?.size
+    const size = statSync(join(folder, request.url), { throwIfNoEntry: false })?.size
     if (suffix && size) request.headers.range = `bytes=${Math.max(0, size - suffix)}-${size - 1}`
     traffic.requests++
     response.on('pipe', (body) => body.on('data', ({ length }) => (traffic.bytes += length)))

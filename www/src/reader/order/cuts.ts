@@ -1,10 +1,11 @@
 // Where to divide rows that are too many to sort at once. Ascending, the order is that of the
 // library: values, NaN and then null. Descending, it is NaN, values and null.
-import type { Filter, Literal, ParquetFile, ReadOptions } from 'marquetry'
+import type { Filter, Literal, ReadOptions } from 'marquetry'
 import { readRows } from 'marquetry/rows'
 import { writeValue } from '../../query/code'
 import type { SortKey } from '../../query/query'
 import { ROW_FORMS } from '../../values/format'
+import type { Data } from '../opener'
 
 export interface Cut {
   /** Keeps the rows before the cut. The last cut has none, and keeps all. */
@@ -23,7 +24,7 @@ const GOLDEN_RATIO = 0.618_033_988_749_895
 
 /** In order. Each value is a literal for its column. */
 export async function sampleKey(
-  data: ParquetFile,
+  data: Data,
   numRows: number,
   key: SortKey,
   options: ReadOptions,

@@ -1,5 +1,6 @@
-import type { Filter, ParquetFile } from 'marquetry'
+import type { Filter } from 'marquetry'
 import type { SortKey } from '../../query/query'
+import type { Data } from '../opener'
 import { Section, type Stretch } from './section'
 
 /** The first pages need only the best rows, which statistics often find without reading the rest. */
@@ -16,7 +17,7 @@ export class Order {
   #queue: Promise<unknown> = Promise.resolve()
 
   constructor(
-    data: ParquetFile,
+    data: Data,
     filter: Filter | undefined,
     keys: SortKey[],
     private readonly sizes = { first: FIRST_ROWS, most: MOST_SORTED_ROWS },

@@ -4,9 +4,10 @@
 //   a sample of the fares suggests the cuts    … fare < 9.5, fare < 11, fare < 13 …
 //   two counts place the row                   48.9 million are below 9.5, and 52.1 million below 11
 //   one sort gives its neighbourhood           of the 3.2 million with 9.5 ≤ fare < 11
-import type { Filter, ParquetFile } from 'marquetry'
+import type { Filter } from 'marquetry'
 import { readColumns } from 'marquetry/rows'
 import type { SortKey } from '../../query/query'
+import type { Data } from '../opener'
 import { type Cut, chooseCuts, sampleKey } from './cuts'
 
 /** The numbers of the rows from one place in the order on. */
@@ -16,7 +17,7 @@ export interface Stretch {
 }
 
 interface Context {
-  data: ParquetFile
+  data: Data
   /** The most rows to sort at once. */
   most: number
   signal: AbortSignal

@@ -1,158 +1,66 @@
-import type { Plan } from 'marquetry'
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
-import { formatCount, formatShare, plural } from '../../model/figures'
-import { clamp, clipRanges, type Range, sumRanges } from '../../model/ranges'
+import { useMemo, useState } from 'preact/hooks'
+import { plural } from '../../model/figures'
 import type { Query } from '../../query/query'
-import type { FileInfo, Reader } from '../../reader/client'
-import type { Layout, Place } from '../../reader/layout'
-import { useSize } from '../hooks/use-layout'
-import { useActivity, useTask } from '../hooks/use-task'
-import { Facts } from '../parts/facts'
+import type { Reader } from '../../reader/client'
+import type { Pruning } from '../../reader/selection/selection'
+import { useTask } from '../hooks/use-task'
 import { Notice } from '../parts/notice'
-import { describeReason } from '../traffic-meter'
-import { ColumnSizes, describeTotal } from './column-sizes'
-import { Mosaic } from './mosaic'
-import { paint } from './paint'
+import { Chunks } from './chunks'
 
 interface Props {
   reader: Reader
-  info: FileInfo
+  /** The paths of a dataset's files, of which the map shows one. */
+  files: string[] | undefined
   query: Query | undefined
   filterKey: string
-  plan: Plan['rowGroups'] | undefined
+  pruning: Pruning | undefined
 }
 
-const STEPS: Record<string, [groups: number, columns: number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-  PageUp: [-20, 0],
-  PageDown: [20, 0],
-  Home: [0, Number.NEGATIVE_INFINITY],
-  End: [0, Number.POSITIVE_INFINITY],
-}
-
-export function FileMap(props: Props) {
-  const { value: layout, problem } = useTask(props.reader, 'layout', null)
+export function FileMap({ reader, files, pruning, ...rest }: Props) {
+  const [member, setMember] = useState(0)
+  const { value: layout, problem, restart } = useTask(reader, 'layout', member)
+  const plan = useMemo(() => {
+    const own = pruning?.rowGroups.filter(({ file }) => file === files?.[member])
+    const prunedBy = pruning?.files?.[member]?.prunedBy
+    // The footer of a file that its partition rules out is not read.
+    if (own?.length || !prunedBy) return own
+    return layout?.groupRows.map((_, index) => ({ index, prunedBy, candidateRows: 0 }))
+  }, [pruning, layout])
+  const options = useMemo(() => {
+    const start = files ? findSharedFolder(files).length : 0
+    return files?.map((path, at) => (
+      <option key={at} value={at}>
+        {path.slice(start)}
+        {pruning?.files?.[at]?.prunedBy && ' (pruned)'}
+      </option>
+    ))
+  }, [files, pruning])
   return (
     <section class="file-map" aria-label="File map" tabIndex={-1} data-home>
       <header class="heading">
         <h2>File map</h2>
-        <span class="muted">{plural(props.info.rowGroups.length, 'row group')}</span>
+        {layout && <span class="muted">{plural(layout.groupRows.length, 'row group')}</span>}
       </header>
-      {problem && <Notice problem={problem} />}
-      {layout && layout.sizes.length > 0 && <Chunks {...props} layout={layout} />}
+      {files && (
+        <select
+          aria-label="File"
+          value={member}
+          onChange={({ currentTarget }) => setMember(Number(currentTarget.value))}
+        >
+          {options}
+        </select>
+      )}
+      {problem && <Notice problem={problem} isBrief onRetry={restart} />}
+      {layout && layout.sizes.length > 0 && (
+        <Chunks {...{ reader, member, layout, plan }} {...rest} />
+      )}
     </section>
   )
 }
 
-function Chunks({ reader, info, query, filterKey, plan, layout }: Props & { layout: Layout }) {
-  const groups = info.rowGroups.length
-  const [place, setPlace] = useState<Place>({ group: 0, column: 0 })
-  const { group, column } = place
-  const { ranges: fetched } = useActivity(reader)
-  const mosaic = useMemo(() => new Mosaic(layout), [layout])
-  const pruned = useMemo(
-    () => new Map(plan?.flatMap(({ index, prunedBy }) => (prunedBy ? [[index, prunedBy]] : []))),
-    [plan],
-  )
-  const partial = useMemo(
-    () =>
-      (plan ?? [])
-        .filter(
-          ({ index, prunedBy, candidateRows }) =>
-            !prunedBy && candidateRows < (info.rowGroups[index]?.numRows ?? 0),
-        )
-        .map(({ index }) => index),
-    [plan],
-  )
-  const input = query && partial.length ? { query, rowGroups: partial } : undefined
-  // If this fails, the map only shows less.
-  const { value: live } = useTask(reader, 'liveRanges', input, input ? filterKey : '')
-  const findLive = useMemo(() => {
-    const groups = new Set(partial)
-    return (group: number) => (pruned.has(group) ? [] : groups.has(group) ? live : undefined)
-  }, [pruned, partial, live])
-  const canvas = useRef<HTMLCanvasElement>(null)
-  const { width } = useSize(canvas)
-  useEffect(() => {
-    // A large map is repainted only once the reads pause.
-    const delay = layout.sizes.length > 5000 ? 150 : 0
-    const scene = { layout, mosaic, findLive, fetched }
-    const timer = setTimeout(() => canvas.current && paint(canvas.current, scene), delay)
-    return () => clearTimeout(timer)
-  }, [layout, mosaic, findLive, fetched, width])
-
-  // The last facts stay until the next arrive, so that the panel does not flicker.
-  const facts = useRef<[string, string][]>([])
-  facts.current =
-    useTask(reader, 'chunk', { place, binary: query?.binary ?? 'hex' }).value ?? facts.current
-
-  function point({ clientX, clientY }: PointerEvent): void {
-    const { left, top, width, height } = (canvas.current as Element).getBoundingClientRect()
-    setPlace(mosaic.find((clientX - left) / width, (clientY - top) / height))
-  }
-
-  function onKeyDown(event: KeyboardEvent): void {
-    const step = STEPS[event.key]
-    if (!step) return
-    event.preventDefault()
-    setPlace({
-      group: clamp(group + step[0], 0, groups - 1),
-      column: clamp(column + step[1], 0, layout.columns.length - 1),
-    })
-  }
-
-  const box = mosaic.box(place)
-  const percent = (share: number): string => `${100 * share}%`
-  const chunk = group * layout.columns.length + column
-  const [offset, size] = [layout.offsets[chunk] as number, layout.sizes[chunk] as number]
-  const sizeIn = (ranges: Range[]): number => sumRanges(clipRanges(ranges, offset, offset + size))
-  const liveRanges = findLive(group)
-  const reason = describeReason(pruned.get(group) ?? 'pageIndex')
-  const ownFacts: [string, string][] = [['Read', formatShare(sizeIn(fetched), size)]]
-  if (liveRanges)
-    ownFacts.push(['Pruned', `${formatShare(size - sizeIn(liveRanges), size)}, by ${reason}`])
-  ownFacts.push(['Whole column', describeTotal(layout, column)])
-  return (
-    <>
-      <div
-        class="map"
-        role="application"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
-        tabIndex={0}
-        aria-label="Row groups by columns. Arrow keys move between chunks."
-        style={{ height: `${clamp(groups * 16, 64, 200)}px` }}
-        onKeyDown={onKeyDown}
-        onPointerMove={point}
-        onPointerDown={point}
-      >
-        <canvas ref={canvas} />
-        <i
-          style={{
-            left: percent(box.x),
-            top: percent(box.y),
-            width: percent(box.width),
-            height: percent(box.height),
-          }}
-        />
-      </div>
-      <ul class="legend">
-        <li class="stored">Chunk, by size</li>
-        <li class="fetched">Read</li>
-        {(pruned.size > 0 || live) && <li class="pruned">Pruned</li>}
-      </ul>
-      <div aria-live="polite">
-        <h3>
-          {layout.columns[column]}{' '}
-          <span class="muted">
-            group {formatCount(group)} · {plural(info.rowGroups[group]?.numRows ?? 0, 'row')}
-          </span>
-        </h3>
-        <Facts facts={[...facts.current, ...ownFacts]} />
-      </div>
-      <ColumnSizes layout={layout} onPick={(column) => setPlace({ group, column })} />
-    </>
-  )
+function findSharedFolder(paths: string[]): string {
+  let folder = paths[0] ?? ''
+  do folder = folder.replace(/[^/]*\/?$/, '')
+  while (!paths.every((path) => path.startsWith(folder)))
+  return folder
 }

@@ -57,5 +57,6 @@ export function BodyCell({ column, isActive, cell }: Props & { cell: Cell | unde
 function present(cell: Cell | undefined): [kind: string, text: string] {
   if (cell === undefined) return ['loading', '']
   if (cell === null) return ['null', 'null']
-  return typeof cell === 'string' ? ['', cell.replace(/\r?\n/g, '↵')] : ['failed', 'unreadable']
+  if (typeof cell === 'string') return ['', cell.replace(/\r?\n/g, '↵')]
+  return ['failed', cell.code === 'ENCRYPTED' ? 'encrypted' : 'unreadable']
 }

@@ -1,8 +1,7 @@
 import { useEffect, useState } from 'preact/hooks'
-import type { Source } from '../../model/source'
 
-/** Takes a file dropped anywhere on the page, and tells whether one is being held over it. */
-export function useDrop(onOpen: (source: Source) => void): boolean {
+/** Takes files dropped anywhere on the page, and tells whether some are being held over it. */
+export function useDrop(onDrop: (transfer: DataTransfer) => void): boolean {
   const [isDragging, setDragging] = useState(false)
   useEffect(() => {
     const listening = new AbortController()
@@ -10,8 +9,7 @@ export function useDrop(onOpen: (source: Source) => void): boolean {
       if (!event.dataTransfer?.types.includes('Files')) return
       event.preventDefault()
       setDragging(event.type === 'dragover')
-      const [file] = event.dataTransfer.files
-      if (event.type === 'drop' && file) onOpen({ file })
+      if (event.type === 'drop') onDrop(event.dataTransfer)
     }
     for (const type of ['dragover', 'dragleave', 'drop'] as const) {
       addEventListener(type, handle, { signal: listening.signal })

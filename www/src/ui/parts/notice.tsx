@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact'
 import { wordProblem } from '../../model/notices'
 import type { Problem } from '../../model/problem'
+import { KeyForm } from './key-form'
 
 interface Props {
   problem: Problem
@@ -12,11 +13,13 @@ interface Props {
 
 export function Notice({ problem, isBrief, onRetry, children }: Props) {
   const [title, ...lines] = wordProblem(problem)
+  const isLocked = problem.code === 'ENCRYPTED'
   return (
     <div class="notice" role={isBrief ? undefined : 'alert'}>
       <strong>{title}</strong>
       {!isBrief && lines.map((line) => <p key={line}>{line}</p>)}
-      {onRetry && (
+      {isLocked && !isBrief && <KeyForm key={problem.column} column={problem.column} />}
+      {onRetry && !isLocked && (
         <button type="button" onClick={onRetry}>
           Try again
         </button>
