@@ -11,14 +11,24 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyarrow.parquet.encryption as pe
 from make_workloads import Rng, sentences, trips
 
 Writer = Callable[[Path, Rng, int], None]
+
+KEY = b"0123456789012345"
 
 
 def one_group(codec: str, path: Path, rng: Rng, rows: int) -> None:
     table = trips(rng, rows)
     pq.write_table(table, path, row_group_size=rows, compression=codec, write_page_index=True)
+
+
+def encrypted(algorithm: str, path: Path, rng: Rng, rows: int) -> None:
+    """As trips-pyarrow-snappy is written."""
+    properties = pe.create_encryption_properties(KEY, encryption_algorithm=algorithm)
+    options = {"row_group_size": 250_000, "write_page_index": True}
+    pq.write_table(trips(rng, rows), path, encryption_properties=properties, **options)
 
 
 def fares(times: int, path: Path, rng: Rng, rows: int) -> None:
@@ -52,6 +62,8 @@ def uuids(rng: Rng, rows: int) -> list[str]:
 WRITERS: dict[str, Writer] = {
     "one-group-snappy": partial(one_group, "snappy"),
     "one-group-zstd": partial(one_group, "zstd"),
+    "encrypted-gcm": partial(encrypted, "AES_GCM_V1"),
+    "encrypted-ctr": partial(encrypted, "AES_GCM_CTR_V1"),
     "fares": partial(fares, 1),
     "fares-tenfold": partial(fares, 10),
     "pages-doubles": pages(lambda rng, rows: np.round(rng.lognormal(2, 1, rows), 2)),

@@ -20,9 +20,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
+import pyarrow.parquet.encryption as pe
 
 BATCH_ROWS = 65_536
 CSV = "output.csv"
+# As in make_extra_workloads.py.
+KEY = b"0123456789012345"
 
 # From a file's path to the pieces of a table.
 Task = Callable[[str], Iterable[Any]]
@@ -35,6 +38,8 @@ def load(path: str) -> bytes:
 
 def open_file(path: str, kept: bool = False) -> Any:
     source = pa.py_buffer(load(path))
+    if path.startswith("encrypted-"):
+        return pq.ParquetFile(source, decryption_properties=pe.create_decryption_properties(KEY))
     if not kept:
         return pq.ParquetFile(source)
     metadata = pq.read_metadata(source)
@@ -62,6 +67,10 @@ def pyarrow_milliseconds(path: str) -> Iterable[Any]:
 def pyarrow_sorted(path: str) -> Iterable[Any]:
     """Its sort is stable."""
     yield open_file(path).read().sort_by("fare")
+
+
+def pyarrow_look_up(path: str) -> Iterable[Any]:
+    yield open_file(path).read().filter(pc.field("id") == 1234)
 
 
 def pyarrow_pages(path: str) -> Iterable[Any]:
@@ -93,7 +102,7 @@ def pyarrow_pages(path: str) -> Iterable[Any]:
 
 
 def list_chunks(path: str) -> list[Any]:
-    metadata = pq.read_metadata(path)
+    metadata = open_file(path).metadata
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     return [group.column(index) for group in groups for index in range(group.num_columns)]
 
@@ -138,6 +147,7 @@ TASKS: dict[str, Task] = {
     "pyarrow-kept-whole": partial(pyarrow_whole, kept=True),
     "pyarrow-milliseconds": pyarrow_milliseconds,
     "pyarrow-sorted": pyarrow_sorted,
+    "pyarrow-look-up": pyarrow_look_up,
     "pyarrow-pages": pyarrow_pages,
     "polars-whole": polars_whole,
     "duckdb-sorted": partial(duckdb_query, "FROM $file ORDER BY fare"),
@@ -210,7 +220,7 @@ def save(name: str, path: str, output: str) -> None:
 
 def describe(path: str) -> dict[str, Any]:
     return {
-        "rows": pq.read_metadata(path).num_rows,
+        "rows": open_file(path).metadata.num_rows,
         "codecs": sorted({chunk.compression for chunk in list_chunks(path)}),
         "fileBytes": len(load(path)),
         "outputBytes": sum(make_plain(batch).nbytes for batch in pyarrow_streamed(path)),

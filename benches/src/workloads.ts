@@ -42,6 +42,9 @@ export const DATA_WORKLOADS = READ_WORKLOADS.filter(
 /** Trips as a single row group. */
 export const ONE_GROUP_WORKLOADS = ['one-group-snappy', 'one-group-zstd']
 
+/** `TRIPS` under AES_GCM_V1 and AES_GCM_CTR_V1. */
+export const ENCRYPTED_WORKLOADS = ['encrypted-gcm', 'encrypted-ctr']
+
 /** One kind of Snappy page each. */
 export const PAGE_WORKLOADS = [
   'pages-doubles',
@@ -55,6 +58,12 @@ export const PAGE_WORKLOADS = [
 ]
 
 /** From make_extra_workloads.py. */
-export const EXTRA_WORKLOADS = [...ONE_GROUP_WORKLOADS, 'fares', 'fares-tenfold', ...PAGE_WORKLOADS]
+export const EXTRA_WORKLOADS = [
+  ...ONE_GROUP_WORKLOADS,
+  ...ENCRYPTED_WORKLOADS,
+  'fares',
+  'fares-tenfold',
+  ...PAGE_WORKLOADS,
+]
 
 export const WORKLOADS = [...READ_WORKLOADS, LINEITEM_TENFOLD, ...EXTRA_WORKLOADS]

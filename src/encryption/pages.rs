@@ -16,6 +16,8 @@ const COLUMN_AHEAD_BYTES: u64 = 1 << 20;
 const ALL_AHEAD_BYTES: u64 = 16 << 20;
 /// Within those, so many times the pages just read in a row. A read of one page wastes nothing.
 const AHEAD_GROWTH: u64 = 8;
+/// A walk will most likely go on, so it starts with this much.
+const WALK_AHEAD_BYTES: u64 = 256 << 10;
 /// Bounds the calls of the cipher that one need starts.
 const AHEAD_PAGES: usize = 16;
 
@@ -143,7 +145,9 @@ impl ChunkDecryptor {
     /// Requires `size` bytes of the page. Only in a run of pages does it ask for any past `end`.
     fn require_bytes(&self, window: &mut Window, size: usize, end: u64) -> Result<(), Stop> {
         let position = self.module.position;
-        let ahead = (self.run_bytes * AHEAD_GROWTH).min(self.most_ahead);
+        let is_walking = end == self.bytes.end && !self.is_skipping;
+        let least = if is_walking { WALK_AHEAD_BYTES } else { 0 };
+        let ahead = (self.run_bytes * AHEAD_GROWTH).max(least).min(self.most_ahead);
         let usual = end.min(position + size as u64 + MIN_NEED_BYTES);
         window.require(
             position,

@@ -1,6 +1,7 @@
 import { csv } from './csv.js'
 import { dense } from './dense.js'
 import { dictionary } from './dictionary.js'
+import { encryption } from './encryption.js'
 import { filter } from './filter.js'
 import { lists } from './lists.js'
 import { memory } from './memory.js'
@@ -18,6 +19,7 @@ export const SUITES: Suite[] = [
   filter,
   lists,
   sort,
+  encryption,
   workers,
   rows,
   csv,

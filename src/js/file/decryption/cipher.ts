@@ -57,7 +57,7 @@ export async function decryptModule(
   const length = new DataView(module.buffer, module.byteOffset).getUint32(0, true)
   const isNumbered = Math.max(id.rowGroup, id.column, id.page) <= LARGEST_ORDINAL
   if (length !== module.length - LENGTH_BYTES || !isNumbered) return undefined
-  const iv = module.slice(LENGTH_BYTES, LENGTH_BYTES + NONCE_BYTES)
+  const iv = module.subarray(LENGTH_BYTES, LENGTH_BYTES + NONCE_BYTES)
   const ciphertext = module.subarray(LENGTH_BYTES + NONCE_BYTES)
   try {
     if (file.isCtr && (id.type === MODULE.dataPage || id.type === MODULE.dictionaryPage))

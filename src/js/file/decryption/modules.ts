@@ -20,9 +20,9 @@ export type AnswerModule = () => Uint8Array | Promise<void> | undefined
 interface Pending extends ModuleId {
   position: number
   size: number
-  plaintext: Bytes | undefined
+  plaintext?: Bytes | undefined
   /** Unset once it has settled. It never rejects. */
-  arrival: Promise<void> | undefined
+  arrival?: Promise<void> | undefined
 }
 
 /** An address, and the numbers of a `Pending`. */
@@ -102,11 +102,10 @@ function enqueue(
   const isOfChunk = known?.rowGroup === rowGroup && known.column === column
   if (isOfChunk && known.type === type && known.page === page && known.size === size) return known
 
-  const id = { type, rowGroup, column, page }
-  const pending: Pending = { ...id, position, size, plaintext: undefined, arrival: undefined }
+  const pending: Pending = { type, rowGroup, column, page, position, size }
   const { key } = keys.columns.get(column) as { key: ImportedKey }
   const module = runtime.bytes().subarray(address, address + size) as Bytes
-  pending.arrival = decryptModule(keys, key, id, module).then((plaintext) => {
+  pending.arrival = decryptModule(keys, key, pending, module).then((plaintext) => {
     pending.plaintext = plaintext
     pending.arrival = undefined
   })
