@@ -35,7 +35,7 @@ export async function openParquet(
 ): Promise<ParquetFile> {
   const checked = checkOptions<OpenOptions & WorkerOptions>(options, { ...OPEN_RULES, workers })
   const context = await openForWorkers(source, checked)
-  await context.footer.decryptor?.prepareListed?.()
+  await context.footer.decryptor?.prepareListed?.(checked.signal)
   return new OpenFile({ ...context, traffic: undefined })
 }
 

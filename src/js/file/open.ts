@@ -25,7 +25,7 @@ export async function openFile(
 ): Promise<ParquetFile> {
   const options = checkOptions<OpenOptions>(given, OPEN_RULES)
   const context = await openContext(engine, source, options, GEOMETRY)
-  await context.footer.decryptor?.prepareListed?.()
+  await context.footer.decryptor?.prepareListed?.(options.signal)
   // Progress that has counted a whole download must not fall back to 0.
   const isCounted = options.onProgress && context.input.isDownloaded
   return new OpenFile({ ...context, traffic: isCounted ? context.traffic : undefined })

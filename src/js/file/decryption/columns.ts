@@ -1,5 +1,6 @@
 // Gets the keys of columns as reads come to need them, and decrypts their chunks' metadata.
 
+import { raceAbort } from '../../base/abort.js'
 import { isTurnOver, nextTurn, type Work } from '../../base/clock.js'
 import { quote } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
@@ -54,9 +55,12 @@ export class ColumnDecryptor extends ModuleDecryptor {
   }
 
   /** For `columnChunks()`, which cannot wait. A failure is left for a read that needs the column. */
-  async prepareListed(): Promise<void> {
+  async prepareListed(signal: AbortSignal | undefined): Promise<void> {
     const { leaves } = this.#footer.schema().columns
-    await Promise.allSettled(leaves.map((_, column) => this.#load(column, false)))
+    await raceAbort(
+      Promise.allSettled(leaves.map((_, column) => this.#load(column, false))),
+      signal,
+    )
   }
 
   #load(column: number, mayAsk: boolean): Promise<void> {
@@ -76,8 +80,8 @@ export class ColumnDecryptor extends ModuleDecryptor {
       const plaintexts = await this.#decryptMetadata(column, found, key)
       // All at once, since the footer may be parsed at any time.
       for (const [start, plaintext] of plaintexts) this.#opened.bytes.set(plaintext, start)
-      const columns = new Map(this.keys.columns).set(column, { path: found.path.join('.'), key })
-      this.keys = { ...this.keys, columns }
+      this.keys.columns.set(column, { path: found.path.join('.'), key })
+      this.keys = { ...this.keys }
       this.#footer.free()
     }
     this.#ready.add(column)

@@ -7,10 +7,10 @@ import type { WasmScan } from '../../engine/bindings.js'
 import type { Runtime } from '../../engine/runtime.js'
 import { decryptModule, type FileCipher, type ImportedKey, type ModuleId } from './cipher.js'
 
-/** All that a scan needs of a file's keys. It never changes, and can be sent to a worker. */
+/** All that a scan needs of a file's keys. It can be sent to a worker. */
 export interface FileKeys extends FileCipher {
   /** By leaf, for the encrypted columns whose keys are at hand. */
-  columns: ReadonlyMap<number, { path: string; key: ImportedKey }>
+  columns: Map<number, { path: string; key: ImportedKey }>
 }
 
 /** Gives the plaintext, a promise after which to ask again, or nothing if the need is of another kind. */
@@ -43,6 +43,7 @@ const NAMES = [
 ]
 
 export class ModuleDecryptor {
+  /** A new object whenever it has gained a column, which tells that workers' copies are old. */
   keys: FileKeys
 
   constructor(keys: FileKeys) {
