@@ -8,6 +8,7 @@ import type {
   WasmSource,
 } from '../base/types.js'
 import { fullEngine } from '../engine/full.js'
+import { ALL_FEATURES } from '../file/features.js'
 import { GEOMETRY } from '../file/geometry/support.js'
 import { openFile, readFile, readFileSync } from '../file/open.js'
 
@@ -15,7 +16,7 @@ export * from './common.js'
 
 /** Reads a Parquet file as one Arrow IPC stream, ready for `tableFromIPC`. */
 export function readParquet(source: Source, options?: OpenOptions & ReadOptions): Promise<Bytes> {
-  return readFile(fullEngine, source, options, GEOMETRY)
+  return readFile(fullEngine, source, options, ALL_FEATURES)
 }
 
 /**
@@ -31,7 +32,7 @@ export function readParquetSync(
 
 /** Reads a file's footer, for its schema and metadata and for any number of reads. */
 export function openParquet(source: Source, options?: OpenOptions): Promise<ParquetFile> {
-  return openFile(fullEngine, source, options)
+  return openFile(fullEngine, source, options, ALL_FEATURES)
 }
 
 /** Optional: loads the WebAssembly module, with every codec, early or from elsewhere. */

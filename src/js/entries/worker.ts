@@ -1,8 +1,8 @@
 import { checkOptions } from '../base/check.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions, Source } from '../base/types.js'
 import { fullEngine } from '../engine/full.js'
+import { ALL_FEATURES } from '../file/features.js'
 import { OpenFile } from '../file/file.js'
-import { GEOMETRY } from '../file/geometry/support.js'
 import { openContext, readOnce } from '../file/open.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES, WORKERS_RULE as workers } from '../file/options.js'
 import type { FileContext } from '../file/scan/start.js'
@@ -43,7 +43,7 @@ async function openForWorkers(
   source: Source,
   options: OpenOptions & WorkerOptions,
 ): Promise<FileContext> {
-  const context = await openContext(fullEngine, source, options, GEOMETRY)
+  const context = await openContext(fullEngine, source, options, ALL_FEATURES)
   const file = shareFile(context, options.workers ?? defaultWorkers())
   return {
     ...context,

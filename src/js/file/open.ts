@@ -1,19 +1,19 @@
 import { raceAbort, throwIfAborted } from '../base/abort.js'
 import { checkOptions } from '../base/check.js'
 import { isTurnOver, nextTurn } from '../base/clock.js'
+import { ParquetError } from '../base/error.js'
 import { resolveLimits } from '../base/limits.js'
 import type { Bytes, OpenOptions, ParquetFile, ReadOptions } from '../base/types.js'
 import type { Engine } from '../engine/engine.js'
-import { failToLoad } from '../engine/failure.js'
 import { listSides } from '../engine/sides.js'
 import { RangeCache } from '../source/cache.js'
 import type { Traffic } from '../source/input.js'
 import type { Limiter } from '../source/limiter.js'
 import { openInput, openInputSync } from '../source/open.js'
+import type { Features } from './features.js'
 import { OpenFile } from './file.js'
 import { Footer, type GeometrySupport } from './footer/footer.js'
 import { fetchFooter, fetchFooterSync } from './footer/locate.js'
-import { GEOMETRY } from './geometry/support.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES, SYNC_RULES } from './options.js'
 import type { FileContext } from './scan/start.js'
 import { readWhole, readWholeSync } from './sinks/whole.js'
@@ -22,9 +22,10 @@ export async function openFile(
   engine: Engine,
   source: unknown,
   given: unknown,
+  features: Features,
 ): Promise<ParquetFile> {
   const options = checkOptions<OpenOptions>(given, OPEN_RULES)
-  const context = await openContext(engine, source, options, GEOMETRY)
+  const context = await openContext(engine, source, options, features)
   await context.footer.decryptor?.prepareListed?.(options.signal)
   // Progress that has counted a whole download must not fall back to 0.
   const isCounted = options.onProgress && context.input.isDownloaded
@@ -35,10 +36,10 @@ export async function readFile(
   engine: Engine,
   source: unknown,
   given: unknown,
-  geometry?: GeometrySupport,
+  features: Features,
 ): Promise<Bytes> {
   const options = checkOptions<OpenOptions & ReadOptions>(given, OPEN_AND_READ_RULES)
-  return readOnce(await openContext(engine, source, options, geometry), options)
+  return readOnce(await openContext(engine, source, options, features), options)
 }
 
 export async function readOnce(context: FileContext, options: ReadOptions): Promise<Bytes> {
@@ -79,18 +80,20 @@ export async function openContext(
   engine: Engine,
   source: unknown,
   options: OpenOptions & ReadOptions,
-  geometry: GeometrySupport | undefined,
+  { geometry, acceptKeys }: Features,
   limiter?: Limiter,
   traffic: Traffic = { bytes: 0, requests: 0 },
 ): Promise<FileContext> {
   const { signal, decryption } = options
   const limits = resolveLimits(options.limits)
   throwIfAborted(signal)
-  const input = openInput(source, options, limiter)
   const hasKeys = decryption !== undefined
+  if (hasKeys && !acceptKeys)
+    throw new ParquetError('UNSUPPORTED', "marquetry/slim cannot decrypt. Import from 'marquetry'.")
+  const input = openInput(source, options, limiter)
   const all = Promise.all([
     fetchFooter(input, limits.footerBytes, { signal, traffic }, hasKeys),
-    hasKeys && import('./decryption/open.js').then((it) => it.acceptKeys(decryption), failToLoad),
+    hasKeys && acceptKeys?.(decryption),
     engine.load(),
   ])
   engine.prefetch(listSides(options))

@@ -3,7 +3,7 @@
 import { onAbort, raceAbort, throwIfAborted } from '../../base/abort.js'
 import { ParquetError } from '../../base/error.js'
 import type { Engine } from '../../engine/engine.js'
-import { GEOMETRY } from '../../file/geometry/support.js'
+import { ALL_FEATURES } from '../../file/features.js'
 import { openContext } from '../../file/open.js'
 import type { FileContext } from '../../file/scan/start.js'
 import type { Traffic } from '../../source/input.js'
@@ -129,7 +129,7 @@ export class OpenFiles {
         this.#engine,
         file.source,
         options,
-        GEOMETRY,
+        ALL_FEATURES,
         this.#limiter,
         traffic,
       )

@@ -69,10 +69,7 @@ async function openFooter(
 }
 
 function readFileCrypto(runtime: Runtime, bytes: Bytes, isEncrypted: boolean): WasmFileCrypto {
-  const { fileCrypto } = runtime.bindings
-  if (!fileCrypto)
-    throw new ParquetError('UNSUPPORTED', "marquetry/slim cannot decrypt. Import from 'marquetry'.")
-  const found = runtime.guard(() => fileCrypto(bytes, isEncrypted))
+  const found = runtime.guard(() => runtime.bindings.fileCrypto?.(bytes, isEncrypted))
   if (found) return found
   throw new ParquetError(
     'DECRYPTION',
