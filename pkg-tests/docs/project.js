@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync } from 'n
 import { basename, dirname, extname, join } from 'node:path'
 import { root } from '../../scripts/system/paths.js'
 import { answer } from '../remote/host.js'
-import { writeTrips } from '../support/files.js'
+import { writeFiles, writeTrips } from '../support/files.js'
 import { consumerFolder, packageFolder } from '../support/package.js'
 import { serve } from '../support/server.js'
 
@@ -21,8 +21,11 @@ export async function createProject() {
   const folder = mkdtempSync(join(consumerFolder, 'examples-'))
   for (const peer of PEERS)
     link(join(root, 'pkg-tests/node_modules', peer), join(folder, 'node_modules', peer))
+  const encrypted = await writeFiles('encrypted')
   const data = {
     'trips.parquet': (await writeTrips())['trips-pyarrow-snappy'],
+    'secret.parquet': encrypted.uniform,
+    'wrapped.parquet': encrypted.twice,
     'samples/veneers.parquet': join(root, 'samples/veneers.parquet'),
   }
   const addData = (target) => {

@@ -52,7 +52,7 @@ export function describeApacheKeys(name) {
   }
 }
 
-/** Runs in Node and in a page. With `external`, the keys are the master keys of wrapped ones. */
+/** Runs in Node and in a page. Where the metadata is JSON, `keys` are the master keys. */
 export function toDecryption({ keys, aadPrefix, external }) {
   const encode = (text) => new TextEncoder().encode(text)
   const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))
@@ -64,9 +64,10 @@ export function toDecryption({ keys, aadPrefix, external }) {
   }
   async function getKey(metadata) {
     const text = new TextDecoder().decode(metadata)
-    if (!external) return encode(keys[text])
-    const material = JSON.parse(external[JSON.parse(text).keyReference])
+    if (!text.startsWith('{')) return encode(keys[text])
+    const material = JSON.parse(external?.[JSON.parse(text).keyReference] ?? text)
     const id = material.masterKeyID
+    if (!material.doubleWrapping) return unwrap(material.wrappedDEK, encode(keys[id]), encode(id))
     const wrapper = await unwrap(material.wrappedKEK, encode(keys[id]), encode(id))
     return unwrap(material.wrappedDEK, wrapper, fromBase64(material.keyEncryptionKeyID))
   }

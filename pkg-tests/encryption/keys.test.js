@@ -61,7 +61,7 @@ test('columnChunks() hides a chunk until its key is at hand', async () => {
   const [id, even] = file.columnChunks(1)
   assert.deepEqual(id.statistics, { min: 60n, max: 119n, nullCount: 0 })
   assert.deepEqual([id.encrypted, even.encrypted, even.codec], [undefined, true, 'UNKNOWN'])
-  await file.explain({ columns: ['even'] })
+  await file.explain({ limit: 0 })
   assert.equal(file.columnChunks(1)[1].codec, 'SNAPPY')
 })
 

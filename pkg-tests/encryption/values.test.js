@@ -11,7 +11,7 @@ import { importCoreEntry, importEntry } from '../support/package.js'
 import { slowSource } from '../support/sources.js'
 import { takeApart } from './anatomy.js'
 import { assertIsApacheTable, BLOOM_KEYS, takeBloomFileApart } from './apache.js'
-import { describeApacheKeys, matrix, paths, toDecryption, written } from './files.js'
+import { APACHE_KEYS, describeApacheKeys, matrix, paths, toDecryption, written } from './files.js'
 
 // On the core module, a call into a side module that has not been loaded would trap.
 const { openParquet, readParquet } = await importCoreEntry('marquetry')
@@ -102,6 +102,19 @@ test('rows, and workers that learn of more keys from read to read', async () => 
       { id: 3998n, late: 999.5 },
       { id: 3999n, late: 999.75 },
     ])
+  }
+})
+
+test("a dataset's files each have their own keys", async () => {
+  const { openDataset } = await importEntry('marquetry/dataset')
+  const files = [written.columns, written.signed, written.twice]
+  const { getKey } = toDecryption({ keys: new Proxy({}, { get: () => APACHE_KEYS.kf }) })
+  for (const workers of [undefined, 2]) {
+    const sources = files.map(({ path }) => path)
+    const dataset = await openDataset(sources, { decryption: { getKey }, workers })
+    const options = { columns: ['id'], filter: { late: { $gt: 29.5 } } }
+    assert.deepEqual(await readRows(dataset, options), Array(3).fill({ id: 119n }))
+    dataset.close()
   }
 })
 

@@ -4,6 +4,7 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { build } from 'esbuild'
+import { writeFiles } from '../support/files.js'
 import { createProject, orders, runIn, suiteFolder, tool } from './support/project.js'
 import { findRuntime, needsRuntimes } from './support/runtimes.js'
 import { assertScriptReads } from './support/scripts.js'
@@ -14,6 +15,7 @@ print(json.dumps({"path": sys.argv[1], "cities": pq.read_table(sys.argv[1])["cit
 const project = createProject(['runners', 'servers'])
 const expected = await runIn(project, process.env.MARQUETRY_PYTHON, ['-c', CITIES, orders])
 writeFileSync(join(project, 'expected.json'), expected)
+symlinkSync((await writeFiles('encrypted')).uniform, join(project, 'secret.parquet'))
 for (const name of ['jsdom', 'jest-environment-jsdom'])
   symlinkSync(join(suiteFolder, 'node_modules', name), join(project, 'node_modules', name))
 
@@ -26,13 +28,13 @@ for (const [runner, environment, args] of [
   test(`${runner} reads files under ${environment}`, async () => {
     const json = runner === 'jest' ? '--json' : '--reporter=json'
     const report = await runIn(project, tool(runner), [...args, json], { ENVIRONMENT: environment })
-    assert.equal(JSON.parse(report).numPassedTests, 4)
+    assert.equal(JSON.parse(report).numPassedTests, 5)
   })
 }
 
 test('Jest reads files on a Node that has more conditions', needsRuntimes, async () => {
   const report = await runIn(project, findRuntime('node'), [tool('jest'), ...JEST, '--json'])
-  assert.equal(JSON.parse(report).numPassedTests, 4)
+  assert.equal(JSON.parse(report).numPassedTests, 5)
 })
 
 test('a bundler takes the ES modules for a require', async () => {

@@ -76,7 +76,7 @@ def write(name: str, table: pa.Table, scheme: dict[str, Any], **options: Any) ->
         factory = pe.CryptoFactory(lambda _: Kms(keys))
         properties = factory.file_encryption_properties(pe.KmsConnectionConfig(), config)
     else:
-        key = choice.randbytes(scheme["bits"] // 8)
+        key = MASTER_KEY if name == "uniform" else choice.randbytes(scheme["bits"] // 8)
         keys["footer"] = key.hex()
         if "aadPrefix" in scheme:
             common["aad_prefix"] = scheme["aadPrefix"].encode()

@@ -27,6 +27,16 @@ module.exports = ({ main, slim, rows, worker }) => {
     expect(main.readParquetSync(bytes).length).toBe((await main.readParquet(bytes)).length)
   })
 
+  test('decrypts', async () => {
+    const decryption = { footerKey: Buffer.from('0123456789012345') }
+    const found = await rows.readRows('secret.parquet', {
+      decryption,
+      columns: ['id'],
+      offset: 119,
+    })
+    expect(found.map(({ id }) => Number(id))).toEqual([119])
+  })
+
   test('the entries share one ParquetError', async () => {
     await expect(rows.readRows(new Uint8Array(20))).rejects.toBeInstanceOf(slim.ParquetError)
   })

@@ -12,7 +12,7 @@ export const DEFAULT_BATCH_SIZE = 65_536
 /** Arrow's JavaScript readers count rows in 32 signed bits. */
 export const LARGEST_BATCH_SIZE = 2 ** 31 - 1
 
-/** Fills in the defaults, and turns names into ids. This is where a wrong name is found, and keys are asked for. */
+/** Fills in the defaults and turns names into ids, which finds a wrong name. Then it gets the keys. */
 export function* translateOptions(footer: Footer, options: ReadOptions): Work<WasmReadOptions> {
   const findIds = (paths: readonly string[], option: string): number[] =>
     paths.flatMap((path) => footer.schema().columns.find(path, option)).map(({ id }) => id)

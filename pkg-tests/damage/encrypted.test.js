@@ -3,18 +3,20 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
-import { Random } from '../damage/random.js'
-import { field } from '../damage/thrift.js'
+import { TYPES, takeApart } from '../encryption/anatomy.js'
+import { BLOOM_KEYS, takeBloomFileApart } from '../encryption/apache.js'
+import { written } from '../encryption/files.js'
 import { needsCorpus } from '../support/corpus.js'
 import { parquetError } from '../support/errors.js'
 import { assertReadsAs } from '../support/oracle.js'
 import { importEntry } from '../support/package.js'
-import { TYPES, takeApart } from './anatomy.js'
-import { BLOOM_KEYS, takeBloomFileApart } from './apache.js'
-import { written } from './files.js'
+import { Random } from './random.js'
+import { field } from './thrift.js'
+import { startValidator } from './trial.js'
 
 const { openParquet, readParquet } = await importEntry('marquetry')
 const count = Number(process.env.TAMPER_CASES ?? 24)
+const CODES_FOR_DAMAGE = /^(DECRYPTION|ENCRYPTED|CORRUPT|TRUNCATED|NOT_PARQUET|UNSUPPORTED|LIMIT)$/
 const refused = parquetError('DECRYPTION')
 
 function change(file, position, random) {
@@ -103,7 +105,41 @@ for (const name of ['uniform', 'signed', 'ctr']) {
   })
 }
 
-const CODES_FOR_DAMAGE = /^(DECRYPTION|CORRUPT|TRUNCATED|NOT_PARQUET|UNSUPPORTED|LIMIT)$/
+test('damage that the tags cannot see gives a coded error or valid Arrow', async () => {
+  const random = new Random('sealed')
+  const anatomy = takeApart(written.uniform)
+  const modules = anatomy.modules()
+  const signed = takeApart(written.signed)
+  const harms = [
+    // By a writer that has the key.
+    () => {
+      const [module, bytes] = [random.pick(modules), Buffer.from(anatomy.bytes)]
+      const plaintext = anatomy.open(module)
+      const changed = change(plaintext, random.below(plaintext.length), random)
+      bytes.set(anatomy.seal(module, changed), module.start)
+      return [bytes, written.uniform.decryption]
+    },
+    // To a footer whose signature is not checked.
+    () => {
+      const position = signed.footerStart + random.below(signed.bytes.length - signed.footerStart)
+      const { columnKeys } = written.signed.decryption
+      return [change(signed.bytes, position, random), { columnKeys }]
+    },
+  ]
+  const validator = startValidator()
+  const codes = new Set()
+  const faults = []
+  for (let number = 0; number < 10 * count; number++) {
+    const [bytes, decryption] = harms[number % 2]()
+    const options = { decryption, offset: random.pick([0, 30]), limits: { outputBytes: 2 ** 23 } }
+    const output = await readParquet(bytes, options).catch((error) => error)
+    codes.add(output.code)
+    if (!(output instanceof Error)) validator.check({ number, output })
+    else if (!CODES_FOR_DAMAGE.test(output.code)) faults.push({ number, fault: output.stack })
+  }
+  assert.deepEqual([...faults, ...(await validator.finish())], [])
+  assert.ok(codes.has('CORRUPT') && codes.has(undefined))
+})
 
 test('under CTR, a checksum finds a changed body', async () => {
   const { bytes, decryption } = written['ctr-crc']
