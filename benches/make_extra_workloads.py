@@ -59,6 +59,30 @@ def uuids(rng: Rng, rows: int) -> list[str]:
     return [str(uuid.UUID(bytes=rng.bytes(16))) for _ in range(rows // 5)]
 
 
+def polygons(has_covering: bool, path: Path, rng: Rng, rows: int) -> None:
+    """Buildings of 4 to 12 corners in one square degree, along a Hilbert curve."""
+    import geopandas
+    import shapely
+
+    corners = rng.integers(4, 13, rows)
+    owners = np.repeat(np.arange(rows), corners)
+    steps = np.arange(len(owners)) - np.repeat(corners.cumsum() - corners, corners)
+    turns = np.exp(2j * np.pi * steps / corners[owners]) * rng.uniform(1e-4, 2e-4, len(owners))
+    vertices = rng.random((rows, 2))[owners] + np.column_stack([turns.real, turns.imag])
+    # OpenStreetMap and Overture have seven decimals.
+    rings = shapely.linearrings(np.round(vertices + np.array([13, 52]), 7), indices=owners)
+    frame = geopandas.GeoDataFrame(geometry=shapely.polygons(rings), crs="OGC:CRS84")
+    frame = frame.iloc[frame.hilbert_distance().argsort()].reset_index(drop=True)
+    if has_covering:
+        layout = {"row_group_size": 100_000, "max_rows_per_page": 2000, "write_page_index": True}
+        frame.to_parquet(path, schema_version="1.1.0", write_covering_bbox=True, **layout)
+    else:
+        import geoarrow.pyarrow as ga
+
+        geometry = ga.wkb().with_crs("OGC:CRS84").wrap_array(pa.array(frame.geometry.to_wkb()))
+        pq.write_table(pa.table({"geometry": geometry}), path, 10_000, store_schema=False)
+
+
 WRITERS: dict[str, Writer] = {
     "one-group-snappy": partial(one_group, "snappy"),
     "one-group-zstd": partial(one_group, "zstd"),
@@ -66,6 +90,8 @@ WRITERS: dict[str, Writer] = {
     "encrypted-ctr": partial(encrypted, "AES_GCM_CTR_V1"),
     "fares": partial(fares, 1),
     "fares-tenfold": partial(fares, 10),
+    "polygons-covering": partial(polygons, True),
+    "polygons-statistics": partial(polygons, False),
     "pages-doubles": pages(lambda rng, rows: np.round(rng.lognormal(2, 1, rows), 2)),
     "pages-ids": pages(lambda _, rows: np.arange(rows)),
     "pages-timestamps": pages(

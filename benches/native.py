@@ -26,6 +26,8 @@ BATCH_ROWS = 65_536
 CSV = "output.csv"
 # As in make_extra_workloads.py.
 KEY = b"0123456789012345"
+# As in src/suites/geometry.ts.
+VIEWS = [[x, y, x + 0.1, y + 0.1] for x in (13.07, 13.43, 13.81) for y in (52.11, 52.47, 52.83)]
 
 # From a file's path to the pieces of a table.
 Task = Callable[[str], Iterable[Any]]
@@ -101,6 +103,30 @@ def pyarrow_pages(path: str) -> Iterable[Any]:
     yield pa.table({"page": pa.array(pages, pa.binary())})
 
 
+def read_wkb(path: str) -> Any:
+    column = open_file(path).read(["geometry"])["geometry"].combine_chunks()
+    return getattr(column, "storage", column)
+
+
+def pyarrow_wkb(path: str) -> Iterable[Any]:
+    yield pa.table({"geometry": read_wkb(path)})
+
+
+def pyarrow_polygons(path: str, views: Iterable[list[float]] = ()) -> Iterable[Any]:
+    """Shapely's polygons as nested lists: all of them, or those whose box meets each view."""
+    import shapely
+
+    polygons = shapely.from_wkb(read_wkb(path).to_numpy(zero_copy_only=False))
+    lower, upper = shapely.bounds(polygons).reshape(-1, 2, 2).transpose(1, 0, 2)
+    masks = [((lower <= view[2:]) & (upper >= view[:2])).all(axis=1) for view in views]
+    for chosen in [polygons[mask] for mask in masks] or [polygons]:
+        _, coordinates, offsets = shapely.to_ragged_array(chosen)
+        array = pa.FixedSizeListArray.from_arrays(coordinates.ravel(), 2)
+        for level in offsets:
+            array = pa.ListArray.from_arrays(level.astype("int32"), array)
+        yield pa.table({"geometry": array})
+
+
 def list_chunks(path: str) -> list[Any]:
     metadata = open_file(path).metadata
     groups = map(metadata.row_group, range(metadata.num_row_groups))
@@ -149,6 +175,9 @@ TASKS: dict[str, Task] = {
     "pyarrow-sorted": pyarrow_sorted,
     "pyarrow-look-up": pyarrow_look_up,
     "pyarrow-pages": pyarrow_pages,
+    "pyarrow-wkb": pyarrow_wkb,
+    "pyarrow-polygons": pyarrow_polygons,
+    "pyarrow-views": partial(pyarrow_polygons, views=VIEWS),
     "polars-whole": polars_whole,
     "duckdb-sorted": partial(duckdb_query, "FROM $file ORDER BY fare"),
 }

@@ -25,8 +25,8 @@ export interface Result extends Cell {
 export interface Target {
   label: string
   ratio: number
-  /** For a time in place of a ratio. */
-  unit?: 'ms'
+  /** For a time or a share in place of a ratio. */
+  unit?: 'ms' | '%'
   /** At 95% confidence, where there are enough rounds to give one. */
   range?: [number, number] | undefined
   atLeast?: number | undefined

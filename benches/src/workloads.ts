@@ -57,6 +57,9 @@ export const PAGE_WORKLOADS = [
   'pages-small-text',
 ]
 
+/** The same polygons as GeoParquet with a covering, and as Parquet's GEOMETRY. */
+export const POLYGON_WORKLOADS = ['polygons-covering', 'polygons-statistics']
+
 /** From make_extra_workloads.py. */
 export const EXTRA_WORKLOADS = [
   ...ONE_GROUP_WORKLOADS,
@@ -64,6 +67,7 @@ export const EXTRA_WORKLOADS = [
   'fares',
   'fares-tenfold',
   ...PAGE_WORKLOADS,
+  ...POLYGON_WORKLOADS,
 ]
 
 export const WORKLOADS = [...READ_WORKLOADS, LINEITEM_TENFOLD, ...EXTRA_WORKLOADS]

@@ -16,10 +16,12 @@ export function prepareCases(paths, module) {
     .filter(({ codecs }) => !codecs.some((codec) => missing.includes(codec)))
   // The modules differ in their Zstandard decoders, so those get a share of their own.
   const zstandard = seeds.filter(({ codecs }) => codecs.includes(ZSTD))
+  // So does WKB, which is parsed only under options of its own.
+  const geometry = seeds.filter(({ name }) => name.startsWith('geometry'))
 
   return (number) => {
     const random = new Random(`${module} ${number}`)
-    const { name, file } = random.pick(random.below(4) === 0 ? zstandard : seeds)
+    const { name, file } = random.pick([zstandard, zstandard, geometry][random.below(8)] ?? seeds)
     const harm = random.pick(Object.keys(HARMS))
     const bytes = HARMS[harm](random, file)
     const options = {
@@ -29,7 +31,12 @@ export function prepareCases(paths, module) {
       binaryAsString: random.below(8) === 0,
       verifyChecksums: random.below(2) === 0,
     }
-    const way = random.pick(['read', 'batches'])
+    const isGeometry = name.startsWith('geometry')
+    if (isGeometry && module === 'full') {
+      options.geometry = random.pick([undefined, 'multipolygon', 'multipolygon z'])
+      options.filter = random.pick([undefined, { geometry: { $bbox: [15, 0, 2, 9] } }])
+    }
+    const way = random.pick(['read', 'batches', ...(isGeometry ? ['rows'] : [])])
     return { bytes, options, way, label: `${name}, ${harm}, ${way}(${JSON.stringify(options)})` }
   }
 }

@@ -14,7 +14,10 @@ const CODES_FOR_DAMAGE =
 const [task] = await once(process, 'message')
 const { wasmPath, module, paths, goodPath, gzipPath, first, count } = task
 const { init, openParquet, readParquetSync, ParquetError } = await importEntry(ENTRIES[module])
+const { readRows } = await importEntry('marquetry/rows')
 const send = (message) => new Promise((resolve) => process.send(message, resolve))
+
+const countRows = (file, options) => (options?.filter ? undefined : file.numRows)
 
 /** The first batches as one stream, and the rows that it must have if those are all. */
 async function readBatches(file, options) {
@@ -28,7 +31,7 @@ async function readBatches(file, options) {
     }
   }
   const output = batches === 0 ? await file.read(options) : Buffer.concat(messages)
-  return { output, rows: file.numRows }
+  return { output, rows: countRows(file, options) }
 }
 
 function inspectFooter(file) {
@@ -40,11 +43,17 @@ async function attempt({ bytes, options, way }) {
   let file
   try {
     file = await openParquet(bytes, { limits: LIMITS })
-    if (way === 'read') return { output: await file.read(options), rows: file.numRows }
+    if (way === 'rows') await readRows(file, { ...options, limits: LIMITS })
+    if (way !== 'batches')
+      return { output: await file.read(options), rows: countRows(file, options) }
     inspectFooter(file)
     return await readBatches(file, options)
   } catch (error) {
-    const isCoded = error instanceof ParquetError && CODES_FOR_DAMAGE.test(error.code)
+    // Damage to the schema can take away the filter's column.
+    const lacksColumn =
+      options?.filter && /^Unknown column|needs a geometry column/.test(error.message)
+    const isCoded =
+      error instanceof ParquetError && (CODES_FOR_DAMAGE.test(error.code) || lacksColumn)
     // Nothing in these small files can justify running into the cap on memory.
     if (isCoded && !/out of memory/.test(error.message)) return { code: error.code }
     return { fault: `${error.code}: ${error.cause?.stack ?? error.stack}` }

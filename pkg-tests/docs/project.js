@@ -14,6 +14,8 @@ const PEERS = [
   'hyparquet',
   'arquero',
   '@observablehq/plot',
+  '@deck.gl/core',
+  '@geoarrow/deck.gl-geoarrow',
 ]
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' }
 
@@ -26,6 +28,7 @@ export async function createProject() {
     'trips.parquet': (await writeTrips())['trips-pyarrow-snappy'],
     'secret.parquet': encrypted.uniform,
     'wrapped.parquet': encrypted.twice,
+    'buildings.parquet': (await writeFiles('geometry')).buildings,
     'samples/veneers.parquet': join(root, 'samples/veneers.parquet'),
   }
   const addData = (target) => {

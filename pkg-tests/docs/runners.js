@@ -60,8 +60,8 @@ export function runInShell({ setup, code }, project) {
   return execute('bash', ['-euo', 'pipefail', '-c', script], project.makeFolder())
 }
 
-/** The page has a file input, which is given trips.parquet once the script has run. */
-export async function runInBrowser(example, project, browser) {
+/** The page has a file input, which is given trips.parquet once the script has run. `inspect` then gets it. */
+export async function runInBrowser(example, project, browser, inspect = () => {}) {
   const folder = project.makeFolder()
   await build({
     stdin: { contents: await toModule(example, project), resolveDir: folder },
@@ -92,6 +92,8 @@ export async function runInBrowser(example, project, browser) {
       await page.setInputFiles('input', join(folder, 'trips.parquet'))
     }
     await Promise.all([use(), finished])
+    const failed = new Promise((_, reject) => page.on('pageerror', reject))
+    await Promise.race([inspect(page), failed])
     return lines.join('\n')
   } finally {
     await page.close()

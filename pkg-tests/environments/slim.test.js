@@ -30,7 +30,7 @@ test(
     const file = await openParquet(path)
     const refusal = parquetError('UNSUPPORTED', /from 'marquetry'/)
     for (const options of [
-      { geometry: 'point' },
+      { geometry: 'geoarrow' },
       { filter: { geometry: { $bbox: [0, 0, 1, 1] } } },
     ]) {
       await assert.rejects(readParquet(path, options), refusal)

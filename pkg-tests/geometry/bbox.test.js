@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { describe, test } from 'node:test'
 import { corpusFile, needsCorpus } from '../support/corpus.js'
 import { parquetError } from '../support/errors.js'
@@ -118,6 +119,26 @@ describe('pruning', () => {
     assert.equal(await countCandidates(files['mixed-1.0'], VIEW), 2000)
     assert.equal(await countCandidates(files['mixed-1.0'], [0, 85, 10, 90]), 0)
     assert.equal(await countCandidates(files['wrap-points'], [-100, -5, 100, 5]), 0)
+  })
+
+  test('not by a bound that is NaN, or by bounds that cross', async () => {
+    const path = files['mixed-statistics']
+    const { bbox } = (await openParquet(path)).schema[1].geometry
+    const [everything] = (await ask('meeting', path, { boxes: [bbox] })).rows
+    for (const [side, damaged] of [
+      [0, NaN],
+      [3, NaN],
+      [1, 1000],
+      [3, -1000],
+      [0, Infinity],
+    ]) {
+      const bytes = readFileSync(path)
+      bytes.writeDoubleLE(
+        damaged,
+        bytes.lastIndexOf(Buffer.from(Float64Array.of(bbox[side]).buffer)),
+      )
+      assert.deepEqual(await findRows(await openParquet(bytes), within(bbox)), everything)
+    }
   })
 
   test('by the statistics of GEOGRAPHY', needsCorpus, async () => {

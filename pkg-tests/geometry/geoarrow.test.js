@@ -169,6 +169,12 @@ describe("rows give Shapely's GeoJSON", () => {
     }
   })
 
+  test('for the values of a map whose keys are selected', async () => {
+    const [map] = await geometriesOf(files.map, { columns: ['geometry.key'], limit: 1 })
+    const polygons = await ask('geojson', files.nested, { column: 'stops.[]' })
+    assert.deepEqual([...map.values()], polygons.slice(0, 4))
+  })
+
   test('but not for a part of a native column', async () => {
     const path = files['native-point']
     const [{ coordinates }] = await ask('geojson', path)

@@ -6,6 +6,7 @@ import { importEntry } from '../support/package.js'
 import { expectRows, fromHex, writeCells, writeQueries } from './python.js'
 import { parseWkt } from './wkt.js'
 
+const { readParquet } = await importEntry('marquetry')
 const { readRows } = await importEntry('marquetry/rows')
 
 /** Doubles, little-endian. */
@@ -27,10 +28,13 @@ const INVALID = {
   'byte order': [`02${POINT.slice(2)}`, 'CORRUPT', /byte order/],
   type: ['0163000000', 'CORRUPT', /type is unknown/],
   'huge count': ['0102000000ffffffff', 'CORRUPT', /ends early/],
+  'huge count of rings': ['0103000000ffffff7f', 'CORRUPT', /ends early/],
+  'huge count of parts': ['010600000000000010', 'CORRUPT', /ends early/],
   'wrong part': [`010500000001000000${POINT}`, 'CORRUPT', /part of another type/],
   curve: ['010800000000000000', 'UNSUPPORTED', /a curve/],
   deep: [`${'010700000001000000'.repeat(50_000)}${POINT}`, 'LIMIT', /limits\.depth/],
 }
+const EVERYWHERE = { cell: { $bbox: [-180, -90, 180, 90] } }
 const files = writeCells('wkb', {
   valid: Object.keys(VALID),
   ...Object.fromEntries(Object.entries(INVALID).map(([name, [hex]]) => [name, [hex]])),
@@ -52,6 +56,36 @@ for (const [name, [, code, message]] of Object.entries(INVALID)) {
   test(`bad WKB (${name}) is ${code}`, () =>
     assert.rejects(readRows(files[name]), parquetError(code, message, { column: 'cell' })))
 }
+
+test('bad WKB is CORRUPT in $bbox and GeoArrow too', async () => {
+  const types = {
+    '0102': 'linestring',
+    '0103': 'polygon',
+    '0105': 'multilinestring',
+    '0106': 'multipolygon',
+  }
+  for (const [name, [hex, code, message]] of Object.entries(INVALID)) {
+    if (code !== 'CORRUPT') continue
+    const geometry = types[hex.slice(0, 4)] ?? 'point'
+    for (const options of [{ geometry }, { filter: EVERYWHERE }]) {
+      const error = parquetError(code, message, { column: 'cell', rowGroup: 0 })
+      await assert.rejects(readParquet(files[name], options), error)
+    }
+  }
+})
+
+test('a curve fits no GeoArrow type and has no box, while any depth has one', async () => {
+  await assert.rejects(
+    readParquet(files.curve, { geometry: 'linestring' }),
+    parquetError('OUT_OF_RANGE'),
+  )
+  await assert.rejects(
+    readParquet(files.curve, { filter: EVERYWHERE }),
+    parquetError('UNSUPPORTED'),
+  )
+  const options = { columns: [], rowNumber: 'row', filter: EVERYWHERE }
+  assert.deepEqual(await readRows(files.deep, options), [{ row: 0n }])
+})
 
 test('without a limit on depth, a full stack is LIMIT', () =>
   assert.rejects(readRows(files.deep, { limits: { depth: Infinity } }), parquetError('LIMIT')))

@@ -127,6 +127,8 @@ def write_layouts():
     stops = pa.ListArray.from_arrays(np.arange(0, ROWS + 1, 4), logical(polygons))
     mask = pa.array(np.arange(len(stops)) % 7 == 0)
     site = pa.StructArray.from_arrays([logical(polygons[::4])], ["shape"], mask=mask)
+    keys = pa.array(["a", "b", "c", "d"] * len(stops))
+    with_pyarrow("map", {"geometry": pa.MapArray.from_arrays(stops.offsets, keys, stops.values)})
     with_pyarrow("nested", {"geometry": logical(polygons[::4]), "stops": stops, "site": site})
 
 
@@ -177,6 +179,17 @@ def write_damaged_keys():
         with_pyarrow(f"damaged-{name}", columns, described)
 
 
+def write_buildings():
+    """Squares on a grid over New York, along a Hilbert curve."""
+    x, y = np.mgrid[-74.1:-73.9:0.001, 40.6:40.8:0.001].reshape(2, -1)
+    frame = geopandas.GeoDataFrame(geometry=shapely.box(x, y, x + 5e-4, y + 5e-4), crs="OGC:CRS84")
+    frame = frame.iloc[frame.hilbert_distance().argsort()].reset_index(drop=True)
+    layout = {"row_group_size": 10_000, "max_rows_per_page": 250, "write_page_index": True}
+    options = {"write_covering_bbox": True, "compression": "none", "use_dictionary": False}
+    frame.to_parquet(OUT / "buildings.parquet", schema_version="1.1.0", **layout, **options)
+
+
+write_buildings()
 write_layouts()
 write_antimeridian()
 write_geography()

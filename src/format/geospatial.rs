@@ -18,7 +18,9 @@ pub struct GeospatialStatistics {
 }
 
 impl GeospatialStatistics {
-    pub const UNKNOWN_TYPE: u32 = 1 << 28;
+    /// From point to geometry collection.
+    pub const KINDS: usize = 7;
+    pub const UNKNOWN_TYPE: u32 = 1 << (4 * Self::KINDS);
     pub const NONE: Self = Self { bbox: [f64::NAN; 4], types: 0 };
 
     pub fn read(mut reader: Reader) -> Result<Self> {
@@ -30,7 +32,9 @@ impl GeospatialStatistics {
                     for _ in 0..reader.list(Wire::Int)? {
                         let code = reader.size()?;
                         statistics.types |= match (code / 1000, code % 1000) {
-                            (dimensions @ ..4, kind @ 1..8) => 1 << (7 * dimensions + kind - 1),
+                            (axes @ ..4, kind @ 1..=Self::KINDS) => {
+                                1 << (Self::KINDS * axes + kind - 1)
+                            }
                             _ => Self::UNKNOWN_TYPE,
                         };
                     }

@@ -4,7 +4,7 @@
 //! writer may have meant, so that it rules out no row which the test would keep.
 
 use super::sphere::{northernmost, southernmost};
-use super::{Edges, Envelope, GeometryKind, wkb};
+use super::{Edges, Envelope, GeometryKind, GeometryType, wkb};
 use crate::buffer::{Cursor, Values};
 use crate::error::Result;
 use crate::format::{BoundingBox, GeospatialStatistics};
@@ -16,8 +16,8 @@ pub const FLOAT_ERROR: f64 = 2.0 * f32::EPSILON as f64;
 const TEXT_ERROR: f64 = 1e-5;
 
 /// As bits of [`GeospatialStatistics::types`], in all dimensions.
-const POINTS: u32 = 1 | 1 << 7 | 1 << 14 | 1 << 21;
-const SINGLE_GEOMETRIES: u32 = POINTS * 0b111;
+const POINTS: u32 = 0b0000001_0000001_0000001_0000001;
+const SINGLE_GEOMETRIES: u32 = 0b0000111_0000111_0000111_0000111;
 
 pub struct BoxPredicate {
     pub query: BoundingBox,
@@ -42,7 +42,7 @@ impl BoxPredicate {
             is_negated,
             edges: [Edges::Planar, Edges::Spherical, Edges::Ellipsoidal][(edges as usize).min(2)],
             file: GeospatialStatistics { bbox, types: types as u32 },
-            kind: GeometryKind::ALL[(kind as usize).min(6)].single(),
+            kind: GeometryType::from_index(kind as u8).kind.single(),
             y_slot: None,
             covering: (!covering[0].is_nan()).then(|| covering.map(|id| id as usize)),
         })

@@ -23,8 +23,7 @@ fn nest(mut field: &mut Field, geometry: GeometryType) {
     for name in geometry.kind.list_elements() {
         field = wrap(field, Kind::List, name);
     }
-    let name = ["xy", "xyz", "xym", "xyzm"][usize::from(geometry.index() / 7)];
-    wrap(field, Kind::FixedSizeList(geometry.width()), name).kind = leaf;
+    wrap(field, Kind::FixedSizeList(geometry.width()), geometry.axes_name()).kind = leaf;
 }
 
 /// Makes a field a list, and returns its element, which keeps the id of the column.

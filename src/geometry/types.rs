@@ -1,3 +1,7 @@
+use crate::format::GeospatialStatistics;
+
+const KINDS: usize = GeospatialStatistics::KINDS;
+
 /// With the codes of WKB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GeometryKind {
@@ -13,7 +17,7 @@ pub enum GeometryKind {
 use GeometryKind::*;
 
 impl GeometryKind {
-    pub const ALL: [Self; 7] =
+    pub const ALL: [Self; KINDS] =
         [Point, LineString, Polygon, MultiPoint, MultiLineString, MultiPolygon, GeometryCollection];
 
     /// The kind of its parts, or itself if it is not a multi kind.
@@ -50,12 +54,21 @@ pub struct GeometryType {
 impl GeometryType {
     /// From the position of its bit in `GeospatialStatistics::types`.
     pub fn from_index(index: u8) -> Self {
-        let (kind, dimensions) = (GeometryKind::ALL[usize::from(index % 7)], index / 7);
-        Self { kind, has_z: dimensions & 1 != 0, has_m: dimensions & 2 != 0 }
+        let (kind, axes) = (usize::from(index) % KINDS, usize::from(index) / KINDS);
+        Self { kind: GeometryKind::ALL[kind], has_z: axes & 1 != 0, has_m: axes & 2 != 0 }
     }
 
     pub fn index(self) -> u8 {
-        self.kind as u8 - 1 + 7 * (u8::from(self.has_z) + 2 * u8::from(self.has_m))
+        self.kind as u8 - 1 + KINDS as u8 * self.axes()
+    }
+
+    /// GeoArrow's name for the numbers of a coordinate.
+    pub fn axes_name(self) -> &'static str {
+        ["xy", "xyz", "xym", "xyzm"][usize::from(self.axes())]
+    }
+
+    fn axes(self) -> u8 {
+        u8::from(self.has_z) + 2 * u8::from(self.has_m)
     }
 
     /// The numbers in a coordinate.

@@ -182,7 +182,7 @@ impl GeometryColumn {
         match &mut field.kind {
             _ if !is_converted => {}
             Kind::Leaf { column, data_type, is_dictionary, .. }
-                if file.schema.leaves[*column].data_type == DataType::Binary =>
+                if matches!(file.schema.leaves[*column].data_type, DataType::Binary) =>
             {
                 (*data_type, *is_dictionary) = (DataType::Binary, false)
             }

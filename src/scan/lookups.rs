@@ -6,6 +6,7 @@ use crate::column::ChunkCursor;
 use crate::encryption::locate_bloom_filter;
 use crate::filter::{Bounds, ChunkStatistics, IndexFault, MAX_POINTS, Predicate, Test, Verdict};
 use crate::format::{BloomFilter, Extent};
+use crate::geometry;
 use crate::page::{PageContext, Stop};
 use crate::plan::{
     Query, RowGroupPlan, RowSelection, locate, locate_offset_index, plan_chunk, read_offset_index,
@@ -314,7 +315,7 @@ impl RowGroupPruning {
             self.prune("pageIndex");
         }
         for (verdict, test) in self.verdicts.iter_mut().zip(&query.filter.tests) {
-            if test.only_prunes {
+            if geometry::IS_BUILT && test.only_prunes {
                 *verdict = Verdict::Always;
             }
         }

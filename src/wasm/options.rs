@@ -164,11 +164,13 @@ fn to_sort_key(code: usize) -> SortKey {
 
 /// From `WasmGeometry` in `src/js/engine/bindings.ts`.
 fn to_geometries(list: JsGeometries) -> Vec<GeometryColumn> {
+    const STORED: i32 = -2;
+    const NUMBERS: i32 = -1;
     let mut columns = Vec::new();
     while let Some(column) = list.get(columns.len()) {
         let output = match column.output() {
-            -2 => GeometryOutput::Stored,
-            -1 => GeometryOutput::Numbers,
+            STORED => GeometryOutput::Stored,
+            NUMBERS => GeometryOutput::Numbers,
             index => GeometryOutput::GeoArrow(index as u8),
         };
         let extension = column.extension().map(|name| [name, column.metadata()]);

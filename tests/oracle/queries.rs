@@ -45,6 +45,7 @@ impl Keys {
         match filter {
             Filter::And(operands) => operands.iter().all(|it| self.matches(it, row)),
             Filter::Or(operands) => operands.iter().any(|it| self.matches(it, row)),
+            Filter::Box { .. } => unreachable!("these tables have no geometry"),
             Filter::Test { field, matches_null, has_lowest, endpoints } => {
                 let passed = |is_passed: &dyn Fn(&[u8]) -> bool| {
                     endpoints.iter().filter(|it| is_passed(it)).count()

@@ -11,6 +11,12 @@ pub enum Filter {
         has_lowest: bool,
         endpoints: Vec<Vec<u8>>,
     },
+    /// With the doubles of `src/js/file/filter/bbox.ts`.
+    Box {
+        field: usize,
+        is_negated: bool,
+        doubles: [f64; 15],
+    },
 }
 
 impl Filter {
@@ -26,6 +32,10 @@ impl Filter {
             &Self::Test { field, matches_null, has_lowest, ref endpoints } => (
                 numbers(&[2, field, matches_null.into(), 0, has_lowest.into(), endpoints.len()]),
                 endpoints.iter().map(|it| [numbers(&[it.len()]), it.clone()].concat()).collect(),
+            ),
+            &Self::Box { field, is_negated, doubles } => (
+                numbers(&[4, field, is_negated.into()]),
+                doubles.iter().map(|it| it.to_le_bytes().into()).collect(),
             ),
         };
         [head, parts.concat()].concat()

@@ -62,6 +62,14 @@ function createValueHasher(batch: Batch<unknown>): RowHasher {
         return hash
       }
     }
+    case Type.FixedSizeList: {
+      const [item, size] = [createHasher(childOf(batch, 0)), type.stride]
+      return (row) => {
+        let hash = LIST_SEED
+        for (let slot = size * row; slot < size * (row + 1); slot++) hash = mix(hash, item(slot))
+        return hash
+      }
+    }
     case Type.Struct: {
       const fields = type.children.map(({ name }, index) => ({
         key: hashString(name),

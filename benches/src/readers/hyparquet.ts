@@ -26,18 +26,34 @@ async function load() {
   return { ...library, settings: { compressors, parsers } }
 }
 
+export const streamed = streamChunks(emitChunk)
+
+/** Only a check asks for `values`, which are the coordinates of its GeoJSON. */
+export const geojson = streamChunks(
+  ({ columnName, columnData }, emit) =>
+    emit({
+      column: columnName,
+      get values() {
+        return Array.from(columnData, ({ coordinates }) => coordinates)
+      },
+    }),
+  { columns: ['geometry'] },
+)
+
 /** One row group at a time, the smallest unit that it decodes only once. */
-export const streamed: Task = async ({ bytes }) => {
-  const { parquetMetadata, parquetRead, settings } = await load()
-  const file = bytes.buffer
-  return async (emit) => {
-    const metadata = parquetMetadata(file)
-    const onChunk = (chunk: ColumnData) => emitChunk(chunk, emit)
-    let rowStart = 0
-    for (const group of metadata.row_groups) {
-      const rowEnd = rowStart + Number(group.num_rows)
-      await parquetRead({ ...settings, file, metadata, rowStart, rowEnd, onChunk })
-      rowStart = rowEnd
+function streamChunks(take: typeof emitChunk, options: { columns?: string[] } = {}): Task {
+  return async ({ bytes }) => {
+    const { parquetMetadata, parquetRead, settings } = await load()
+    const file = bytes.buffer
+    return async (emit) => {
+      const metadata = parquetMetadata(file)
+      const onChunk = (chunk: ColumnData) => take(chunk, emit)
+      let rowStart = 0
+      for (const group of metadata.row_groups) {
+        const rowEnd = rowStart + Number(group.num_rows)
+        await parquetRead({ ...settings, ...options, file, metadata, rowStart, rowEnd, onChunk })
+        rowStart = rowEnd
+      }
     }
   }
 }

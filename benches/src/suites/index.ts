@@ -3,6 +3,7 @@ import { dense } from './dense.js'
 import { dictionary } from './dictionary.js'
 import { encryption } from './encryption.js'
 import { filter } from './filter.js'
+import { geometry } from './geometry.js'
 import { lists } from './lists.js'
 import { memory } from './memory.js'
 import { open } from './open.js'
@@ -20,6 +21,7 @@ export const SUITES: Suite[] = [
   lists,
   sort,
   encryption,
+  geometry,
   workers,
   rows,
   csv,

@@ -9,7 +9,6 @@ import type {
 } from '../base/types.js'
 import { fullEngine } from '../engine/full.js'
 import { ALL_FEATURES } from '../file/features.js'
-import { GEOMETRY } from '../file/geometry/support.js'
 import { openFile, readFile, readFileSync } from '../file/open.js'
 
 export * from './common.js'
@@ -27,7 +26,7 @@ export function readParquetSync(
   source: Source,
   options?: ReadOptions & { limits?: Limits | undefined },
 ): Bytes {
-  return readFileSync(fullEngine, source, options, GEOMETRY)
+  return readFileSync(fullEngine, source, options)
 }
 
 /** Reads a file's footer, for its schema and metadata and for any number of reads. */

@@ -1,16 +1,12 @@
 import { failToLoad } from '../engine/failure.js'
 import type { OpenEncrypted } from './decryption/open.js'
-import type { GeometrySupport } from './footer/footer.js'
-import { GEOMETRY } from './geometry/support.js'
 
 /** What an entry may leave out of its download. Even an `import()` brings a bundler's helper along. */
 export interface Features {
-  geometry?: GeometrySupport
   acceptKeys?(decryption: unknown): Promise<OpenEncrypted>
 }
 
 export const ALL_FEATURES: Features = {
-  geometry: GEOMETRY,
   acceptKeys: (decryption) =>
     import('./decryption/open.js').then((it) => it.acceptKeys(decryption), failToLoad),
 }

@@ -12,7 +12,7 @@ import type { Limiter } from '../source/limiter.js'
 import { openInput, openInputSync } from '../source/open.js'
 import type { Features } from './features.js'
 import { OpenFile } from './file.js'
-import { Footer, type GeometrySupport } from './footer/footer.js'
+import { Footer } from './footer/footer.js'
 import { fetchFooter, fetchFooterSync } from './footer/locate.js'
 import { OPEN_AND_READ_RULES, OPEN_RULES, SYNC_RULES } from './options.js'
 import type { FileContext } from './scan/start.js'
@@ -51,12 +51,7 @@ export async function readOnce(context: FileContext, options: ReadOptions): Prom
   }
 }
 
-export function readFileSync(
-  engine: Engine,
-  source: unknown,
-  given: unknown,
-  geometry?: GeometrySupport,
-): Bytes {
+export function readFileSync(engine: Engine, source: unknown, given: unknown): Bytes {
   const options = checkOptions<Pick<OpenOptions, 'limits'> & ReadOptions>(given, SYNC_RULES)
   const { signal } = options
   const limits = resolveLimits(options.limits)
@@ -67,7 +62,6 @@ export function readFileSync(
     engine,
     fetchFooterSync(input, limits.footerBytes, { signal, traffic }),
     limits,
-    geometry,
   )
   try {
     return readWholeSync({ input, footer, limits }, options)
@@ -80,7 +74,7 @@ export async function openContext(
   engine: Engine,
   source: unknown,
   options: OpenOptions & ReadOptions,
-  { geometry, acceptKeys }: Features,
+  { acceptKeys }: Features,
   limiter?: Limiter,
   traffic: Traffic = { bytes: 0, requests: 0 },
 ): Promise<FileContext> {
@@ -102,7 +96,7 @@ export async function openContext(
     () => isTurnOver() && nextTurn(signal),
   )
   const createFooter = (bytes: Uint8Array): Footer =>
-    new Footer(engine, { ...stored, bytes }, limits, geometry)
+    new Footer(engine, { ...stored, bytes }, limits)
   const footer = openEncrypted
     ? await raceAbort(openEncrypted(engine.runtime(), stored, createFooter), signal)
     : createFooter(stored.bytes)

@@ -5,6 +5,7 @@
 #[path = "../../support/scan.rs"]
 mod scan;
 
+use marquetry::internals::format::GeospatialStatistics;
 use scan::{Reading, split_footer};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -14,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(file) = reading.open(footer, None) else { return };
     for column in 0..file.schema.leaves.len() {
         assert!(!file.column_path(column).is_empty());
+        GeospatialStatistics::of_column(&file.footer, column);
     }
     for group in 0..file.footer.row_groups.len() {
         for column in 0..file.footer.chunk_count(group) {

@@ -11,8 +11,9 @@ use filter::Filter;
 use marquetry::internals::format::TimeUnit;
 use marquetry::internals::limits::Limits;
 use marquetry::internals::order::SortKey;
-use marquetry::internals::plan::{DecimalAs, Dictionaries, Projection, Slice};
+use marquetry::internals::plan::{DecimalAs, Dictionaries, GeometryColumn, Projection, Slice};
 use marquetry::internals::scan::ScanOptions;
+use marquetry::internals::schema::GeometryOutput;
 use scan::{Reading, Supply, split_footer};
 use std::ops::ControlFlow;
 
@@ -38,12 +39,20 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
 fn choose_reading(sizes: u8, types: u8) -> Reading {
     let has = |bit: u8| types >> bit & 1 == 1;
     let pick = |shift: u8| usize::from(sizes >> shift & 3);
+    // A point, a polygon, and a multi polygon with Z.
+    let [point, polygon, multi] = [0, 2, 12].map(GeometryOutput::GeoArrow);
+    let output = [GeometryOutput::Numbers, point, polygon, multi][pick(6)];
     let projection = Projection {
         dictionaries: if has(0) { Dictionaries::All } else { Dictionaries::AsStored },
         decimal: [DecimalAs::Decimal, DecimalAs::Float, DecimalAs::Text][pick(4) % 3],
         int64_as_float: has(1),
         int96_unit: has(2).then_some(TimeUnit::Nano),
         binary_as_string: has(3),
+        geometries: Vec::from_iter((!has(6)).then_some(GeometryColumn {
+            id: 0,
+            output,
+            extension: None,
+        })),
         ..Default::default()
     };
     Reading {
@@ -80,7 +89,8 @@ fn choose_query(reading: &mut Reading, query: u8, slice: u8, tests: &[u8]) {
     let clauses =
         (0..9).map(|at| Filter::And(vec![test(tests[0] ^ at << 4, false), test(tests[3], true)]));
     let filter = match query & 7 {
-        0..4 => None,
+        0..3 => None,
+        3 => Some(choose_box(tests, has(6))),
         4 | 5 => Some(test(tests[0], has(6))),
         6 => Some(Filter::And(vec![test(tests[0], true), either])),
         _ => Some(Filter::Or(clauses.collect())),
@@ -103,4 +113,13 @@ fn choose_query(reading: &mut Reading, query: u8, slice: u8, tests: &[u8]) {
     options.take =
         (slice >> 5 & 3 == 2).then(|| tests.iter().map(|&it| (it >> 3).into()).collect());
     reading.run_ahead = u64::from_le_bytes([slice; 8]) * u64::from(has(3));
+}
+
+fn choose_box(tests: &[u8], is_negated: bool) -> Filter {
+    let number = |at: usize, modulus: u8| f64::from(tests[at] % modulus);
+    let covering = if tests[0] & 8 == 0 { [f64::NAN; 4] } else { [2.0, 3.0, 4.0, 5.0] };
+    let boxes = [[number(1, 20), 3.0, number(2, 20), 9.0], [0.0, 0.0, 20.0, 20.0], covering];
+    let types_edges_and_kind = [number(1, 3), number(3, 3), number(2, 6)];
+    let doubles = [boxes.as_flattened(), &types_edges_and_kind].concat().try_into().unwrap();
+    Filter::Box { field: usize::from(tests[0] & 3), is_negated, doubles }
 }

@@ -2,19 +2,17 @@
 
 import type { GeometryInfo } from '../../base/types.js'
 import { GEOMETRY_OUTPUT, type WasmGeometry } from '../../engine/bindings.js'
-import { GEOMETRY_TYPES } from '../../values/geometry-types.js'
+import { axesOf, GEOMETRY_TYPES, type GeometryKind, kindOf } from '../../values/geometry-types.js'
 import { createField, type DatasetField, dropExtension, EXTENSION_PREFIX } from './fields.js'
 
 /** The names of the lists' elements, by a type's kind: see `nest` in src/geometry/fields.rs. */
-const ELEMENTS = [
-  [],
-  ['vertices'],
-  ['rings', 'vertices'],
-  ['points'],
-  ['linestrings', 'vertices'],
-  ['polygons', 'rings', 'vertices'],
-]
-const AXES = ['xy', 'xyz', 'xym', 'xyzm']
+const ELEMENTS: Partial<Record<GeometryKind, string[]>> = {
+  LineString: ['vertices'],
+  Polygon: ['rings', 'vertices'],
+  MultiPoint: ['points'],
+  MultiLineString: ['linestrings', 'vertices'],
+  MultiPolygon: ['polygons', 'rings', 'vertices'],
+}
 
 /** What two columns must agree on. Writers spell one system in many ways, so its code stands for it. */
 export function describeGeometry({ encoding, crs, edges }: GeometryInfo): string {
@@ -48,13 +46,13 @@ export function applyGeometry(
   const applied: DatasetField = { ...(extension ? dropExtension(field) : field), isGeometry: true }
   if (output !== GEOMETRY_OUTPUT.stored) applied.dataType = { kind: 'binary' }
   if (output >= 0) {
-    const axes = AXES[Math.floor(output / 7)] as string
+    const axes = axesOf(output)
     const element = (name: string): DatasetField => ({
       ...createField(field.id, name, { kind: 'float', bitWidth: 64 }),
       nullable: false,
     })
     let list = applied
-    for (const name of [...(ELEMENTS[output % 7] as string[]), axes]) {
+    for (const name of [...(ELEMENTS[kindOf(output)] ?? []), axes]) {
       list.dataType =
         name === axes ? { kind: 'fixedSizeList', listSize: axes.length } : { kind: 'list' }
       delete list.physicalType

@@ -5,6 +5,9 @@ import { type Column, countListsOfCoordinates } from '../footer/columns.js'
 import type { Test } from './expression.js'
 
 const NONE = [Number.NaN, 0, 0, 0]
+const EDGES = { planar: 0, spherical: 1, ellipsoidal: 2 }
+/** Native coordinates of an unknown type are taken as lines, so that all of them count. */
+const LINE_STRING = 1
 
 /** A column that no metadata declares is taken by its shape, so a damaged `geo` only costs pruning. */
 export function meetsBox(box: unknown, column: Column, name: string): Test {
@@ -28,7 +31,7 @@ export function meetsBox(box: unknown, column: Column, name: string): Test {
     covering = NONE,
     types = [],
     edges = 'planar',
-    native = 1,
+    native = LINE_STRING,
   } = column.geometry ?? {}
   // `BoxPredicate::decode` in src/geometry/bbox.rs reads these.
   const numbers = [
@@ -36,7 +39,7 @@ export function meetsBox(box: unknown, column: Column, name: string): Test {
     ...bbox,
     ...covering,
     types.reduce((bits, index) => bits | (1 << index), 0),
-    edges === 'planar' ? 0 : edges === 'spherical' ? 1 : 2,
+    EDGES[edges === 'planar' || edges === 'spherical' ? edges : 'ellipsoidal'],
     native,
   ]
   return { kind: 'test', column, predicate: { kind: 'box', numbers } }

@@ -7,9 +7,9 @@ import { formatType } from '../../values/types.js'
 
 /** The reader's own facts about a geometry column. */
 export interface Geometry {
-  /** The index of its native encoding's type, or -1 for WKB. */
-  native: number
-  /** The declared ones, by index. */
+  /** The type of its native encoding. Unset for WKB. */
+  native: number | undefined
+  /** The declared ones. */
   types: number[]
   edges: string
   /** From the key `geo`. */

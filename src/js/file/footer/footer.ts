@@ -1,19 +1,13 @@
 import { rejectValue } from '../../base/check.js'
 import { ParquetError } from '../../base/error.js'
 import type { ColumnChunk, Metadata, SchemaField } from '../../base/types.js'
-import type {
-  WasmField,
-  WasmFooter,
-  WasmGeometry,
-  WasmLimits,
-  WasmScan,
-  WasmScanOptions,
-} from '../../engine/bindings.js'
+import type { WasmFooter, WasmLimits, WasmScan, WasmScanOptions } from '../../engine/bindings.js'
 import type { Engine } from '../../engine/engine.js'
 import type { Runtime, RuntimeRef } from '../../engine/runtime.js'
 import type { ColumnDecryptor } from '../decryption/columns.js'
 import type { FileKeys, ModuleDecryptor } from '../decryption/modules.js'
 import { decodeBound } from '../filter/scalar.js'
+import { findGeometries } from '../geometry/facts.js'
 import { type Column, ColumnTree, toPublicField } from './columns.js'
 import type { StoredFooter } from './locate.js'
 
@@ -24,14 +18,8 @@ interface Schema {
   geometries: Column[]
 }
 
-export interface GeometrySupport {
-  find(fields: WasmField[], columns: ColumnTree, footer: WasmFooter): Column[]
-  translate(footer: Footer, option: string | undefined, ids: number[] | undefined): WasmGeometry[]
-}
-
 /** A footer parsed in wasm. It keeps the bytes, to parse them again if its instance traps or is dropped. */
 export class Footer {
-  readonly geometry: GeometrySupport | undefined
   /** Set if the file was opened with keys. Only the calling thread's can get more. */
   decryptor:
     | (ModuleDecryptor & Partial<Pick<ColumnDecryptor, 'prepare' | 'prepareListed'>>)
@@ -51,9 +39,7 @@ export class Footer {
     engine: Pick<Engine, 'runtime'>,
     stored: Pick<StoredFooter, 'bytes' | 'start'>,
     { pageBytes, outputBytes, depth }: WasmLimits,
-    geometry?: GeometrySupport,
   ) {
-    this.geometry = geometry
     this.#engine = engine
     this.#limits = { pageBytes, outputBytes, depth }
     this.#start = stored.start
@@ -84,7 +70,7 @@ export class Footer {
     this.#schema ??= this.use((footer) => {
       const fields = footer.schema()
       const columns = new ColumnTree(fields)
-      const geometries = this.geometry?.find(fields, columns, footer) ?? []
+      const geometries = findGeometries(fields, columns, footer)
       return { fields: fields.map(toPublicField), columns, geometries }
     })
     return this.#schema

@@ -15,7 +15,14 @@ import {
 
 const METADATA_KEY = 'ARROW:extension:metadata'
 /** How many lists hold the coordinates of each native encoding. */
-const LIST_DEPTHS = [0, 1, 2, 1, 2, 3]
+const LIST_DEPTHS = new Map<unknown, number>([
+  ['point', 0],
+  ['linestring', 1],
+  ['polygon', 2],
+  ['multipoint', 1],
+  ['multilinestring', 2],
+  ['multipolygon', 3],
+])
 
 // biome-ignore lint/suspicious/noExplicitAny: every part is checked before it is used
 type Json = any
@@ -43,7 +50,7 @@ export function findGeometries(
       const claimed = toBox(listed?.bbox)
       const bbox = toBox(claimed ?? statistics)
       const native = findGeometryType(encoding)
-      const { crs, edges, metadata } = findSpace(field, listed, native >= 0)
+      const { crs, edges, metadata } = findSpace(field, listed, native !== undefined)
       field.geometry = {
         encoding,
         types: types.map((index) => GEOMETRY_TYPES[index] as string),
@@ -53,7 +60,7 @@ export function findGeometries(
         ...(listed && geo.primary_column === field.name && { primary: true }),
       }
       const isArrowOnly = !isLogical && listedAs !== encoding
-      if (native >= 0 && !isArrowOnly) {
+      if (native !== undefined && !isArrowOnly) {
         field.dataType.extension = `geoarrow.${encoding}`
         field.metadata.set('ARROW:extension:name', field.dataType.extension)
         field.metadata.set(METADATA_KEY, metadata)
@@ -71,9 +78,8 @@ export function findGeometries(
 }
 
 function isEncodedAs(column: Column, encoding: unknown): boolean {
-  return encoding === 'wkb'
-    ? column.dataType.kind === 'binary'
-    : countListsOfCoordinates(column) === (LIST_DEPTHS[findGeometryType(encoding)] ?? -1)
+  if (encoding === 'wkb') return column.dataType.kind === 'binary'
+  return LIST_DEPTHS.has(encoding) && countListsOfCoordinates(column) === LIST_DEPTHS.get(encoding)
 }
 
 /** By their names, or else by their bits. One that is not understood leaves them all unknown. */

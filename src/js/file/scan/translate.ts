@@ -1,11 +1,11 @@
 import type { Work } from '../../base/clock.js'
-import { ParquetError } from '../../base/error.js'
 import type { ReadOptions } from '../../base/types.js'
 import type { WasmReadOptions } from '../../engine/bindings.js'
 import { encodeFilter } from '../filter/encode.js'
 import { normalize } from '../filter/expression.js'
 import { parseFilter } from '../filter/parse.js'
 import type { Footer } from '../footer/footer.js'
+import { translateGeometry } from '../geometry/translate.js'
 import { checkTake, encodeOrder } from './order.js'
 
 export const DEFAULT_BATCH_SIZE = 65_536
@@ -31,17 +31,11 @@ export function* translateOptions(footer: Footer, options: ReadOptions): Work<Wa
     replaceInvalidUtf8: options.invalidUtf8 === 'replace',
     verifyChecksums: options.verifyChecksums ?? true,
   }
-  const { columns, dictionary, filter, geometry, rowGroups } = options
+  const { columns, dictionary, filter, rowGroups } = options
   if (columns) translated.columns = findIds(columns, 'columns')
   if (dictionary === true) translated.allDictionaries = true
   else if (dictionary !== undefined) translated.dictionary = findIds(dictionary || [], 'dictionary')
-  if (footer.geometry)
-    translated.geometries = footer.geometry.translate(footer, geometry, translated.columns)
-  else if (geometry && geometry !== 'wkb')
-    throw new ParquetError(
-      'UNSUPPORTED',
-      "marquetry/slim has no GeoArrow. Import from 'marquetry'.",
-    )
+  translated.geometries = translateGeometry(footer, options.geometry, translated.columns)
   if (rowGroups) {
     for (const [at, index] of rowGroups.entries()) footer.checkRowGroup(index, `rowGroups[${at}]`)
     translated.rowGroups = [...new Set(rowGroups)].sort((a, b) => a - b)

@@ -2,7 +2,7 @@
 // src/geometry/numbers.rs describes. Native encodings are read from their lists.
 
 import type { OutputField } from '../fields.js'
-import { findGeometryType, GEOMETRY_KINDS } from '../geometry-types.js'
+import { axesOf, findGeometryType, kindOf } from '../geometry-types.js'
 import { isValid, type Vector, viewAs } from '../vectors.js'
 import { COST } from './budget.js'
 import {
@@ -45,9 +45,9 @@ function numbersDecoder(_field: OutputField, context: Context): Decoder {
       context.budget.spend(COST_OF_GEOMETRY)
       const index = next()
       const count = next()
-      const type = GEOMETRY_KINDS[index % 7] as string
-      const dimensions = Math.floor(index / 7)
-      const width = 2 + (dimensions & 1) + (dimensions >> 1)
+      const type = kindOf(index)
+      const axes = axesOf(index)
+      const width = axes.length
       const readPart = (): Geometry => readGeometry(depth + 1)
       let geometry: Geometry
       if (type === 'Point') geometry = { type, coordinates: readLine(width)[0] ?? [] }
@@ -60,7 +60,7 @@ function numbersDecoder(_field: OutputField, context: Context): Decoder {
         const readCoordinates = () => (readPart() as { coordinates: unknown[] }).coordinates
         geometry = { type, coordinates: repeat(count, 0, context, readCoordinates) }
       }
-      if (dimensions === 2) geometry.dimensions = 'XYM'
+      if (axes === 'xym') geometry.dimensions = 'XYM'
       return geometry
     }
 
@@ -72,7 +72,7 @@ function numbersDecoder(_field: OutputField, context: Context): Decoder {
 }
 
 function nativeDecoder(field: OutputField, context: Context): Decoder {
-  const type = GEOMETRY_KINDS[findGeometryType(field.dataType.extension?.split('.')[1])] as string
+  const type = kindOf(findGeometryType(field.dataType.extension?.split('.')[1]) as number)
   let coordinate = field
   while (coordinate.dataType.kind === 'list') coordinate = coordinate.children[0] as OutputField
   const axes = coordinate.children.map(({ name }) => name).join('')
@@ -83,6 +83,7 @@ function nativeDecoder(field: OutputField, context: Context): Decoder {
       const read = (decodeAxes[axis] as Decoder)(vector) as Reader<number>
       return (index: number) => (isValid(vector, index) ? read(index) : Number.NaN)
     })
+    // Interleaved coordinates are one array, and separated ones an array for each axis.
     const [first] = readers as [Reader<number>]
     const readAxes =
       readers.length > 1
