@@ -1,3 +1,5 @@
+export type Fact = [label: string, text: string]
+
 const WHOLE = new Intl.NumberFormat('en')
 const SHORT = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 })
 

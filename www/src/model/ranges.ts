@@ -35,3 +35,9 @@ export function sumRanges(ranges: Range[]): number {
 export function clamp(value: number, low: number, high: number): number {
   return Math.max(low, Math.min(high, value))
 }
+
+/** To a multiple of `step`, also below zero. */
+export function roundDown(value: bigint, step: bigint): bigint {
+  const rest = value % step
+  return value - (rest < 0n ? rest + step : rest)
+}

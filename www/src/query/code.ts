@@ -18,7 +18,8 @@ export function writeProgram(
   { files, isDecrypted }: { files?: string[]; isDecrypted: boolean },
   { binary, ...query }: Query,
 ): string {
-  const read = { ...query, binaryAsString: binary === 'text' || undefined }
+  const read =
+    binary === 'text' ? { ...query, binaryAsString: true, invalidUtf8: 'replace' } : query
   const decryption = isDecrypted ? DECRYPTION : undefined
   const keys = isDecrypted ? KEYS : []
   if (!files) {

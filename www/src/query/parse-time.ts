@@ -2,6 +2,7 @@
 import { formatTimestamp } from '../../../src/js/values/format-time'
 import { parseInstant, parseTime } from '../../../src/js/values/parse'
 import { NANOSECONDS, type TemporalType } from '../../../src/js/values/units'
+import type { Field } from '../model/fields'
 import { findMonth, startMonth } from '../values/calendar'
 import { findZone } from '../values/times'
 import { parseOffset } from '../values/zones'
@@ -12,7 +13,8 @@ const INSTANT =
   /^(?:(\d{4})|([+-])(\d{4,12}))(?:(-\d\d)(?:(-\d\d)(?:(?:T|\s+)(\d?\d:\d\d)(:[\d.]+)?\s*(Z|UTC|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d){0,2})?)?)?)?$/i
 
 /** A year, a month or a day is all of that period. Without an offset, it is in the column's zone. */
-export function parseTypedInstant(text: string, type: TemporalType): Typed | undefined {
+export function parseTypedInstant(text: string, field: Field): Typed | undefined {
+  const type = field.dataType as TemporalType
   if (/^-?infinity$/i.test(text)) return exactly(text.toLowerCase())
   const [isMatch, plainYear, sign, farYear, month, day, minute, second = '', offset] =
     INSTANT.exec(text) ?? []
@@ -30,12 +32,15 @@ export function parseTypedInstant(text: string, type: TemporalType): Typed | und
       ? [wall - parseOffset(offset)]
       : zone.findInstants(wall)
     const first = toLiteral(instants[0])
-    if (second) return { literals: instants.map(toLiteral), first }
+    // INT96 has nanoseconds, which the grid leaves out.
+    if (second && field.physicalType !== 'INT96')
+      return { literals: instants.map(toLiteral), first }
+    const length = second ? NANOSECONDS[type.unit] : MINUTE
     const tests = instants.map((start) => ({
       $gte: toLiteral(start),
-      $lt: toLiteral(start + MINUTE),
+      $lt: toLiteral(start + length),
     }))
-    return { literals: [], tests, first }
+    return { literals: [], tests, first, end: second ? tests[0]?.$lt : undefined }
   }
   const first = toLiteral(zone.findInstants(wall)[0])
   if (day && type.unit === 'day') return exactly(first)

@@ -31,7 +31,8 @@ export function findExample(field: Field): string {
   return chooseParser(field).example
 }
 
-function chooseParser({ dataType: type, extension }: Field): Parser {
+function chooseParser(field: Field): Parser {
+  const { dataType: type, extension } = field
   const parser = (wanted: string, example: string, parse: Parser['parse']): Parser => ({
     wanted,
     example,
@@ -53,10 +54,10 @@ function chooseParser({ dataType: type, extension }: Field): Parser {
     case 'time':
       return parser('a time of day', '17:30:00', parseTypedClock)
     case 'date':
-      return parser('a date', '2024-07-05', (text) => parseTypedInstant(text, type))
+      return parser('a date', '2024-07-05', (text) => parseTypedInstant(text, field))
     case 'timestamp':
       return parser('a date or a time', '2024-07-05 or 2024-07-05 17:30:00', (text) =>
-        parseTypedInstant(text, type),
+        parseTypedInstant(text, field),
       )
     case 'binary':
     case 'fixedSizeBinary':

@@ -42,6 +42,7 @@ export async function readBlocks(
   style: Style,
   signal: AbortSignal,
 ): Promise<Block[]> {
+  signal.throwIfAborted()
   const { query, columns, offset, limit } = window
   const rows = await table.select(query.filter).locate(query.orderBy, window, signal)
   const blocks = columns.map((): Block => ({ cells: [] }))

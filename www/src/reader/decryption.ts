@@ -30,5 +30,7 @@ export async function openWithKeys(
     if (isOfFooter())
       return openWithKeys(open, { given: given.with(at, { column: undefined, key }), aadPrefix })
   }
+  // This asks for the other columns' keys, so that the file map has their chunks.
+  if (!('files' in data)) await data.explain({ limit: 0 }).catch(() => {})
   return { data, decryption }
 }

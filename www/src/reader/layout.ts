@@ -1,6 +1,6 @@
 import type { Literal, ParquetFile, ReadOptions } from 'marquetry'
 import { describeFields, type Field } from '../model/fields'
-import { formatBytes, formatCount } from '../model/figures'
+import { type Fact, formatBytes, formatCount } from '../model/figures'
 import { mergeRanges, type Range } from '../model/ranges'
 import { formatValue, type Style } from '../values/format'
 import { formatTemporal } from '../values/times'
@@ -62,9 +62,9 @@ export function describeChunk(
   file: ParquetFile,
   { group, column }: Place,
   binary: Style['binary'],
-): [label: string, text: string][] {
+): Fact[] {
   const chunk = file.columnChunks(group)[column]
-  const facts: [label: string, text: string][] = []
+  const facts: Fact[] = []
   const field = listLeaves(describeFields(file.schema, file.metadata))[column]
   if (!chunk || !field) return facts
   if (chunk.encrypted) return [['Encrypted', 'Its key has not been used']]

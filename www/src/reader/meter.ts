@@ -22,16 +22,18 @@ export class Meter {
   constructor(private readonly onChange: () => void) {}
 
   read(mapped: { name: string; size: number } | undefined): Traffic {
-    if (mapped) {
-      const { name, size } = mapped
-      const place = ([start, end]: Range): Range =>
-        start < 0 ? [Math.max(0, start + size), end + size] : [start, end]
-      this.#ranges.set(name, (this.#ranges.get(name) ?? []).map(place))
-      this.#unmerged.add(name)
-    }
     for (const name of this.#unmerged)
       this.#ranges.set(name, mergeRanges(this.#ranges.get(name) ?? []))
     this.#unmerged.clear()
+    if (mapped) {
+      const { name, size } = mapped
+      const placed = (this.#ranges.get(name) ?? []).map(([start, end]): Range => {
+        // A suffix may be longer than the file.
+        const from = start < 0 ? Math.max(0, start + size) : start
+        return [from, from + end - start]
+      })
+      this.#ranges.set(name, mergeRanges(placed))
+    }
     const covered = [...this.#ranges.values()].reduce((sum, ranges) => sum + sumRanges(ranges), 0)
     const ranges = (mapped && this.#ranges.get(mapped.name)) ?? []
     return { requests: this.#requests, bytes: this.#bytes, covered, ranges }

@@ -71,7 +71,7 @@ export class Table {
     const { data } = this
     const key = writeValue(filter)
     if (this.#current?.key !== key) {
-      this.#current?.selection.close()
+      this.close()
       const selection =
         'files' in data ? new DatasetSelection(data, filter) : new FileSelection(data, filter)
       this.#current = { key, selection }
@@ -86,6 +86,10 @@ export class Table {
     const member = await opener.openMember(data.files[index] as DatasetFile, this.decryption)
     this.#member = { index, member }
     return member
+  }
+
+  close(): void {
+    this.#current?.selection.close()
   }
 
   explain(error: unknown): Problem {

@@ -38,7 +38,9 @@ function tellTraffic(): void {
 const tasks = {
   /** If it fails with a new key, what was open stays so. */
   async open({ source, keys }: { source: Source; keys: Keys }, _: Job) {
-    table = await Table.open(source, keys, meter)
+    const opened = await Table.open(source, keys, meter)
+    table?.close()
+    table = opened
     tellTraffic()
     return table.describe()
   },

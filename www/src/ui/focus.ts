@@ -1,5 +1,5 @@
 /**
- * When the focused element is removed or disabled, a browser sends the keyboard back to the top of
+ * When the focused element is removed, hidden or disabled, a browser sends the keyboard back to the top of
  * the page. This moves it to the nearest element with `data-home` instead.
  */
 export function keepFocus(root: HTMLElement): void {
@@ -9,8 +9,10 @@ export function keepFocus(root: HTMLElement): void {
   })
   new MutationObserver(() => {
     const [last] = ancestry
-    if (!last || (last.isConnected && !last.matches(':disabled'))) return
     if (document.activeElement !== document.body && document.activeElement !== last) return
+    const isUsable =
+      last?.checkVisibility({ visibilityProperty: true }) && !last.matches(':disabled')
+    if (!last || isUsable) return
     const homes = ancestry
       .filter((element) => element.isConnected)
       .flatMap((element) => [element, ...element.querySelectorAll<HTMLElement>('[data-home]')])
@@ -19,5 +21,5 @@ export function keepFocus(root: HTMLElement): void {
       home.focus({ preventScroll: true })
       if (document.activeElement === home) break
     }
-  }).observe(root, { childList: true, subtree: true, attributeFilter: ['disabled'] })
+  }).observe(root, { childList: true, subtree: true, attributeFilter: ['disabled', 'data-pane'] })
 }

@@ -1,5 +1,6 @@
 // Time zones. Instants and wall-clock times are both nanoseconds since 1970.
 import { NANOSECONDS, SECONDS_PER_DAY } from '../../../src/js/values/units'
+import { roundDown } from '../model/ranges'
 
 const OFFSET = /([+-])(\d\d):?(\d\d)?(?::(\d\d))?$/
 /** `Intl` refuses the days beyond 100 million. */
@@ -71,10 +72,4 @@ export function parseOffset(text: string): bigint {
   const [, sign, hours = 0, minutes = 0, seconds = 0] = OFFSET.exec(text) ?? []
   const offset = BigInt(3600 * Number(hours) + 60 * Number(minutes) + Number(seconds))
   return (sign === '-' ? -offset : offset) * NANOSECONDS.s
-}
-
-/** To a multiple of `step`, also below zero. */
-export function roundDown(value: bigint, step: bigint): bigint {
-  const rest = value % step
-  return value - (rest < 0n ? rest + step : rest)
 }

@@ -16,7 +16,7 @@ async function check(page) {
 export default function accessibility(site) {
   for (const colorScheme of ['dark', 'light']) {
     test(`passes axe in the ${colorScheme} theme`, async (t) => {
-      const page = await site.open(t, 'missing', {}, { width: 1200, height: 520 })
+      const page = await site.open(t, 'sealed', {}, { width: 1200, height: 520 })
       await page.emulateMedia({ colorScheme })
       await page.getByRole('alert').waitFor()
       await check(page)

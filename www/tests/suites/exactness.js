@@ -71,6 +71,7 @@ export default function exactness() {
       ['awkward', 'hex'],
       ['awkward', 'text'],
       ['duckdb', 'hex'],
+      ['int96', 'hex'],
     ]) {
       const { table, compile, count } = await open(name)
       const columns = [...table.schema.keys()].filter((at) => !table.schema[at].children.length)

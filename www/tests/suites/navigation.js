@@ -115,17 +115,20 @@ export default function navigation(site) {
     ])
   })
 
-  test('fits a phone either way up', async (t) => {
-    const page = await site.open(t, 'ids', {}, { width: 360, height: 700 })
+  test('fits a phone either way up, where the map answers to touch', async (t) => {
+    const page = await site.openOnPhone(t, 'ids')
     await cells(page, 1)
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360)
-    await button(page, 'Charts').click()
-    await page.getByRole('application').click({ position: { x: 300, y: 155 } })
+    await button(page, 'Columns').tap()
+    await page.getByRole('treeitem', { name: 'label' }).tap()
+    await focused(page.getByLabel('Column chart'))
+    await see(page.getByLabel('Column chart'), 'lower bounds')
+    await page.getByRole('application').tap({ position: { x: 300, y: 155 } })
     await see(page.getByLabel('File map'), 'label group 9')
-    await button(page, 'Rows').click()
+    await button(page, 'Rows').tap()
     await page.setViewportSize({ width: 700, height: 340 })
     await row(page, 12).waitFor({ state: 'detached' })
-    assert.deepEqual(await cells(page, 8), ['7', 'row 7'])
+    assert.deepEqual(await cells(page, 7), ['6', 'row 6'])
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 700)
   })
 }

@@ -137,6 +137,9 @@ awkward = {
 }
 write("awkward", pa.table(awkward))
 
+nanoseconds = pa.array([-1500, 1_720_000_000_123_456_789], pa.timestamp("ns"))
+write("int96", pa.table({"at": nanoseconds}), use_deprecated_int96_timestamps=True)
+
 # More distinct values than a histogram counts one by one.
 ROWS = 12_000
 

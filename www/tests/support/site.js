@@ -56,6 +56,12 @@ export function useSite({ launch }) {
     },
     open: (test, name, address, viewport) =>
       site.visit(test, { url: site.url(name), ...address }, viewport),
+    async openOnPhone(test, name) {
+      const phone = await browser.newPage({ viewport: { width: 360, height: 700 }, hasTouch: true })
+      test.after(() => phone.close())
+      await phone.goto(site.link({ url: site.url(name) }))
+      return phone
+    },
     async openLocal(test, name, viewport) {
       const page = await site.visit(test, {}, viewport)
       await page.locator('[type=file]').first().setInputFiles(pathOf(name))

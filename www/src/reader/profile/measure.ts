@@ -2,13 +2,13 @@
 import { formatDecimal } from '../../../../src/js/values/format'
 import { type Count, isInfinite, NANOSECONDS } from '../../../../src/js/values/units'
 import type { Field } from '../../model/fields'
-import { formatCount } from '../../model/figures'
+import { type Fact, formatCount } from '../../model/figures'
 import { formatFloat } from '../../values/format'
 import { findZone, formatTemporal } from '../../values/times'
 import { Histogram, type Steps } from './histogram'
 import { type Mean, meanOfFloats, meanOfIntegers } from './mean'
 import { listFloatSteps, listIntegerSteps } from './number-steps'
-import type { Chart, Facts, Summary } from './summary'
+import type { Chart, Summary } from './summary'
 import { listTimeSteps } from './time-steps'
 
 interface Scale {
@@ -44,7 +44,7 @@ export function measure(field: Field): Summary | undefined {
       count++
     },
     finish() {
-      const facts: Facts = []
+      const facts: Fact[] = []
       if (others) facts.push([scale.mean ? 'NaN or infinite' : 'Infinite', formatCount(others)])
       if (!count) return { facts }
       const [least, most] = [scale.format(min as never), scale.format(max as never)]

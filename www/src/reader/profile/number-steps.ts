@@ -1,8 +1,8 @@
 // Bins that are 1, 2 or 5 times a power of ten wide.
 import { roundToHalf } from '../../../../src/js/values/float16'
 import type { Count } from '../../../../src/js/values/units'
+import { roundDown } from '../../model/ranges'
 import { formatFloat } from '../../values/format'
-import { roundDown } from '../../values/zones'
 import type { Step } from './histogram'
 
 /** For each width of float: how to round to it, and the steps and values that it can hold. */

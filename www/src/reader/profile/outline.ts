@@ -1,7 +1,7 @@
 // The summary of geometries: all their shapes, as coarse as they must be to fit in bounded memory.
 import type { GeoJson } from '../../model/fields'
-import { formatCount } from '../../model/figures'
-import type { Bounds, Facts, Shape, Summary } from './summary'
+import { type Fact, formatCount } from '../../model/figures'
+import type { Bounds, Shape, Summary } from './summary'
 
 const MOST_VERTICES = 150_000
 /** Across the extent. No screen shows finer ones. */
@@ -68,7 +68,7 @@ export function outline(): Summary {
       addGeometry(geometry)
     },
     finish() {
-      const facts: Facts = Array.from(types, ([type, count]) => [type, formatCount(count)])
+      const facts: Fact[] = Array.from(types, ([type, count]) => [type, formatCount(count)])
       if (!shapes.size) return { facts }
       const [west, south, east, north] = bounds.map((side) => Number(side.toPrecision(9)))
       facts.push(['X', `${west} to ${east}`], ['Y', `${south} to ${north}`])

@@ -1,8 +1,8 @@
 // The summary of any other values: the most frequent ones, by their text.
 import { type Field, isPlain } from '../../model/fields'
-import { formatCount } from '../../model/figures'
+import { type Fact, formatCount } from '../../model/figures'
 import { formatValue, type Style } from '../../values/format'
-import type { Bar, Facts, Summary } from './summary'
+import type { Bar, Summary } from './summary'
 import { TopValues } from './top-values'
 
 const COMPARED_CHARACTERS = 256
@@ -22,7 +22,7 @@ export function rank(field: Field, binary: Style['binary']): Summary {
     },
     finish() {
       const { isExact, distinct } = top
-      const facts: Facts = []
+      const facts: Fact[] = []
       if (isCut) facts.push(['Compared', `first ${style.limit} characters`])
       if (isExact) facts.push(['Distinct', formatCount(distinct)])
       const bars = top.finish(SHOWN_VALUES).map(([label, count]) => ({

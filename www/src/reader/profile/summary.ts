@@ -1,3 +1,4 @@
+import type { Fact } from '../../model/figures'
 import type { Operator } from '../../model/view'
 
 export interface Bar {
@@ -20,10 +21,8 @@ export type Chart =
   | { kind: 'top'; bars: Bar[]; isExact: boolean }
   | { kind: 'map'; shapes: Shape[]; bounds: Bounds }
 
-export type Facts = [label: string, text: string][]
-
 /** Takes a column's values, other than nulls, in bounded memory. */
 export interface Summary {
   add(value: unknown): void
-  finish(): { facts: Facts; chart?: Chart }
+  finish(): { facts: Fact[]; chart?: Chart }
 }

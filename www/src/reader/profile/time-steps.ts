@@ -1,9 +1,10 @@
 // Bins of whole seconds, hours, days or months on the column's own clock. Values are nanoseconds.
 import { NANOSECONDS, type TemporalType } from '../../../../src/js/values/units'
 import { plural } from '../../model/figures'
+import { roundDown } from '../../model/ranges'
 import { findMonth, startMonth } from '../../values/calendar'
 import { findZone, formatTemporal } from '../../values/times'
-import { roundDown, type Zone } from '../../values/zones'
+import type { Zone } from '../../values/zones'
 import type { Step } from './histogram'
 import { listMultiples } from './number-steps'
 

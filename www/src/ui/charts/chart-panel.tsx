@@ -36,12 +36,7 @@ export function ChartPanel(props: Props) {
   const { value, progress = 0, problem, ...task } = useTask(reader, 'profile', input, key)
   const isRepeat = problem && problem.code === knownProblem?.code
   const section = useRef<HTMLElement>(null)
-  useEffect(() => {
-    // On a narrow screen, the pane that had the focus has just been hidden.
-    const isLost = !document.activeElement?.checkVisibility({ visibilityProperty: true })
-    if (field && (isLost || document.activeElement === document.body)) section.current?.focus()
-    section.current?.scrollIntoView({ block: 'nearest' })
-  }, [field])
+  useEffect(() => void section.current?.scrollIntoView({ block: 'nearest' }), [field])
   return (
     <section ref={section} class="profile" aria-label="Column chart" tabIndex={-1} data-home>
       <header class="heading">

@@ -20,9 +20,8 @@ export function Histogram({ bars, caption, onPick }: Props) {
   function onKeyDown(event: KeyboardEvent): void {
     const buttons = [...(event.currentTarget as Element).querySelectorAll('button')]
     const at = buttons.indexOf(event.target as HTMLButtonElement)
-    const next = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: buttons.length - 1 }[
-      event.key
-    ]
+    const moves = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: buttons.length - 1 }
+    const next = moves[event.key as keyof typeof moves]
     if (next === undefined) return
     event.preventDefault()
     buttons[next]?.focus()

@@ -1,10 +1,7 @@
-import type { Plan } from 'marquetry'
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
-import { formatCount, formatShare, plural } from '../../model/figures'
+import { type Fact, formatCount, formatShare, plural } from '../../model/figures'
 import { clamp, clipRanges, type Range, sumRanges } from '../../model/ranges'
-import type { Query } from '../../query/query'
-import type { Reader } from '../../reader/client'
-import type { Layout, Place } from '../../reader/layout'
+import type { Place } from '../../reader/layout'
 import { useSize } from '../hooks/use-layout'
 import { useActivity, useTask } from '../hooks/use-task'
 import { Facts } from '../parts/facts'
@@ -12,16 +9,7 @@ import { describeReason } from '../traffic-meter'
 import { ColumnSizes, describeTotal } from './column-sizes'
 import { Mosaic } from './mosaic'
 import { paint } from './paint'
-
-interface Props {
-  reader: Reader
-  /** Which of a dataset's files it is. */
-  member: number
-  layout: Layout
-  query: Query | undefined
-  filterKey: string
-  plan: Plan['rowGroups'] | undefined
-}
+import { type MappedFile, usePruning } from './use-pruning'
 
 const STEPS: Record<string, [groups: number, columns: number]> = {
   ArrowUp: [-1, 0],
@@ -34,33 +22,14 @@ const STEPS: Record<string, [groups: number, columns: number]> = {
   End: [0, Number.POSITIVE_INFINITY],
 }
 
-export function Chunks({ reader, member, layout, query, filterKey, plan }: Props) {
+export function Chunks(props: MappedFile) {
+  const { reader, member, layout, query } = props
   const { groupRows } = layout
   const [place, setPlace] = useState<Place>({ group: 0, column: 0 })
   const { group, column } = place
   const { ranges: fetched } = useActivity(reader)
   const mosaic = useMemo(() => new Mosaic(layout), [layout])
-  const pruned = useMemo(
-    () => new Map(plan?.flatMap(({ index, prunedBy }) => (prunedBy ? [[index, prunedBy]] : []))),
-    [plan],
-  )
-  const partial = useMemo(
-    () =>
-      (plan ?? [])
-        .filter(
-          ({ index, prunedBy, candidateRows }) =>
-            !prunedBy && candidateRows < (groupRows[index] ?? 0),
-        )
-        .map(({ index }) => index),
-    [plan],
-  )
-  const input = query && partial.length ? { member, query, rowGroups: partial } : undefined
-  // If this fails, the map only shows less.
-  const { value: live } = useTask(reader, 'liveRanges', input, input ? filterKey : '')
-  const findLive = useMemo(() => {
-    const groups = new Set(partial)
-    return (group: number) => (pruned.has(group) ? [] : groups.has(group) ? live : undefined)
-  }, [pruned, partial, live])
+  const { pruned, findLive, hasPruned } = usePruning(props)
   const canvas = useRef<HTMLCanvasElement>(null)
   const { width } = useSize(canvas)
   useEffect(() => {
@@ -72,7 +41,7 @@ export function Chunks({ reader, member, layout, query, filterKey, plan }: Props
   }, [layout, mosaic, findLive, fetched, width])
 
   // The last facts stay until the next arrive, so that the panel does not flicker.
-  const facts = useRef<[string, string][]>([])
+  const facts = useRef<Fact[]>([])
   facts.current =
     useTask(reader, 'chunk', { member, place, binary: query?.binary }).value ?? facts.current
 
@@ -98,7 +67,7 @@ export function Chunks({ reader, member, layout, query, filterKey, plan }: Props
   const sizeIn = (ranges: Range[]): number => sumRanges(clipRanges(ranges, offset, offset + size))
   const liveRanges = findLive(group)
   const reason = describeReason(pruned.get(group) ?? 'pageIndex')
-  const ownFacts: [string, string][] = [['Read', formatShare(sizeIn(fetched), size)]]
+  const ownFacts: Fact[] = [['Read', formatShare(sizeIn(fetched), size)]]
   if (liveRanges)
     ownFacts.push(['Pruned', `${formatShare(size - sizeIn(liveRanges), size)}, by ${reason}`])
   ownFacts.push(['Whole column', describeTotal(layout, column)])
@@ -128,7 +97,7 @@ export function Chunks({ reader, member, layout, query, filterKey, plan }: Props
       <ul class="legend">
         <li class="stored">Chunk, by size</li>
         <li class="fetched">Read</li>
-        {(pruned.size > 0 || live) && <li class="pruned">Pruned</li>}
+        {hasPruned && <li class="pruned">Pruned</li>}
       </ul>
       <div aria-live="polite">
         <h3>

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks'
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 
 interface Props {
   search: string
@@ -12,7 +12,7 @@ export function SearchBox({ search, onSearch }: Props) {
   const [draft, setDraft] = useState(search)
   const submit = useRef(() => {})
   submit.current = () => draft !== search && onSearch(draft)
-  useEffect(() => setDraft(search), [search])
+  useLayoutEffect(() => setDraft(search), [search])
   useEffect(() => {
     const timer = setTimeout(() => submit.current(), PAUSE_MILLISECONDS)
     return () => clearTimeout(timer)

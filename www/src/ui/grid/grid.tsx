@@ -84,7 +84,8 @@ export function Grid(props: Props) {
     setCursor(({ row, at }) => ({ row: Math.min(row, 0), at }))
   }, [rowsKey])
   useLayoutEffect(() => void (jump || cache.want(first, end, rows, visibleIndexes)))
-  useEffect(() => () => cache.want(0, 0, 0, []), [cache])
+  // At once, or a late read for the old filter would replace the new one in the worker.
+  useLayoutEffect(() => () => cache.want(0, 0, 0, []), [cache])
   useEffect(
     () => void (jump || props.onRow(Math.ceil(scroll.position / ROW_HEIGHT))),
     [scroll.position, jump],

@@ -1,4 +1,6 @@
-export function Facts({ facts }: { facts: [label: string, text: string][] }) {
+import type { Fact } from '../../model/figures'
+
+export function Facts({ facts }: { facts: Fact[] }) {
   return (
     <dl class="facts">
       {facts.map(([label, text]) => (
