@@ -60,5 +60,5 @@ export function parseTypedClock(text: string): Typed | undefined {
 /** The shortest ISO 8601 text, since "Copy as code" shows it. */
 function formatLiteral(instant: bigint, type: TemporalType): string {
   const text = formatTimestamp(instant, 'ns').replace(/\.?0+$/, '')
-  return type.kind === 'timestamp' && type.timezone ? `${text}Z` : text.replace('T00:00:00', '')
+  return type.kind === 'timestamp' && type.timezone ? `${text}Z` : text.replace(/T00:00:00$/, '')
 }

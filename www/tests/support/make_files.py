@@ -129,6 +129,7 @@ awkward = {
         pa.int64(),
     ).cast(pa.timestamp("ms", NEW_YORK.key)),
     "offset": pa.array(range(-4, 4), pa.timestamp("ns", "-03:30")),
+    "naive": pa.array(range(-4, 4), pa.timestamp("ms")),
     "utc": pa.array([index * 500_000 for index in range(8)], pa.timestamp("us", "UTC")),
     "time": pa.array([index * 10_800_001 for index in range(8)], pa.time32("ms")),
     "duration": pa.array(range(-4, 4), pa.duration("us")),

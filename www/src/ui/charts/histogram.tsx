@@ -76,8 +76,11 @@ function chooseTicks(bars: Props['bars'], width: number): number[] {
   const least = Math.ceil((needed * bars.length) / width)
   const stride = [1, 2, 4, 5, 10, 20].find((stride) => stride >= least) ?? least
   const fitting = [...bars.keys()].filter((at) => at + least <= bars.length)
-  const digits = (at: number): number =>
-    bars[at]?.tick.replace(/\D/g, '').replace(/0+$/, '').length ?? 0
-  const [roundest = 0] = fitting.toSorted((a, b) => digits(a) - digits(b))
+  // 1000 is rounder than 200, and that than 250.
+  const score = (at: number): number => {
+    const digits = bars[at]?.tick.replace(/\D/g, '') ?? ''
+    return digits.replace(/0+$/, '').length - digits.length / 100
+  }
+  const [roundest = 0] = fitting.toSorted((a, b) => score(a) - score(b))
   return fitting.length ? fitting.filter((at) => (at - roundest) % stride === 0) : [0]
 }
