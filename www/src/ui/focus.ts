@@ -1,6 +1,6 @@
 /**
- * When the focused element is removed, hidden or disabled, a browser sends the keyboard back to the top of
- * the page. This moves it to the nearest element with `data-home` instead.
+ * When the focused element is removed, hidden or disabled, a browser sends the keyboard back to the
+ * top of the page. This moves it to the nearest element with `data-home` instead.
  */
 export function keepFocus(root: HTMLElement): void {
   let ancestry: HTMLElement[] = []
