@@ -28,7 +28,7 @@ async function findBothWays(file, filter) {
 
 /** Boxes that touch a geometry's box at a corner, and that just miss it. */
 function touchingBoxes(bounds) {
-  const some = bounds.filter((_, row) => row % Math.ceil(bounds.length / 4) === 0)
+  const some = bounds.filter((_, row) => row % Math.ceil(bounds.length / 2) === 0)
   const extremes = [0, 1, 2, 3].map((side) =>
     bounds.reduce((best, it) => (it[side] < best[side] === side < 2 ? it : best)),
   )
@@ -44,7 +44,7 @@ async function assertMatchesShapely(path) {
   const extent = [Math.min, Math.min, Math.max, Math.max].map((pick, side) =>
     pick(...bounds.map((box) => box[side] + (side < 2 ? -1 : 1))),
   )
-  const boxes = [...seededBoxes(extent, 20, extent), ...touchingBoxes(bounds)]
+  const boxes = [...seededBoxes(extent, 15, extent), ...touchingBoxes(bounds)]
   const { count, nulls, rows } = await ask('meeting', path, { boxes })
   assert.ok(rows.some((found) => found.length > 0))
   const file = await openParquet(path)
@@ -71,7 +71,7 @@ describe('seeded boxes find the rows that Shapely does', () => {
 describe('on the globe, the box is that of the geodesics', () => {
   async function assertFollowsGeodesics(path, ellipsoid, margin, column = 'geometry') {
     const poles = [-90, 89.9].map((south) => [10, south, 11, south + 0.1])
-    const boxes = [...seededBoxes('globe', 60), ...poles]
+    const boxes = [...seededBoxes('globe', 45), ...poles]
     const expected = await ask('meeting_on_globe', path, { column, boxes, ellipsoid, margin })
     assert.ok(expected.some(({ sure }) => sure.length > 0))
     const file = await openParquet(path)

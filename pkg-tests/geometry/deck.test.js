@@ -13,6 +13,8 @@ import { files } from './oracle.js'
 
 /** The buildings are squares that cover a quarter of the ground. */
 const COVERED = 0.25
+/** Room for 14 by 7 of them. */
+const SCREEN = { width: 652, height: 430 }
 /** Only there to end a hang. */
 const MOST_LOOKS = 100
 
@@ -60,14 +62,17 @@ test(
 
     await runInBrowser(recipe, project, browser, async (page) => {
       await page.evaluate(() => document.querySelector('input').remove())
+      await page.setViewportSize(SCREEN)
       await waitForFullMap(page)
       const first = await countFetchedBytes(page)
-      // Nearly all that was drawn leaves the screen.
-      const { width, height } = page.viewportSize()
-      await page.mouse.move(width - 50, height - 50)
-      await page.mouse.down()
-      await page.mouse.move(50, 50, { steps: 3 })
-      await page.mouse.up()
+      // Far beyond all that has been drawn or fetched.
+      const { width, height } = SCREEN
+      for (let drag = 0; drag < 3; drag++) {
+        await page.mouse.move(width - 50, height - 50)
+        await page.mouse.down()
+        await page.mouse.move(50, 50, { steps: 2 })
+        await page.mouse.up()
+      }
       await waitForFullMap(page)
       const both = await countFetchedBytes(page)
       context.diagnostic(`${first} bytes for the first view, and ${both} with the second`)

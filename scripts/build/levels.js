@@ -16,6 +16,7 @@ const HOT = anyOf([
   /ColumnReader>::(pick_values|read|read_levels|step)\b/,
   /marquetry::filter::(clause_table|intervals|predicate|scalar)::/,
   /marquetry::geometry::(envelope|geoarrow::Writer|numbers|wkb)\b|BoxPredicate>::test\b/,
+  /marquetry::scan::geometry::/,
 ])
 /** Work for each file, row group or batch is made as small as it can be. */
 const COLD = anyOf([
