@@ -37,6 +37,10 @@ export default function failures(site) {
     }
     await addFilter(page, 'day', 'eq', ' 20240101 ')
     await counted(page, '160 of 480 rows')
+    await addFilter(page, '$or', 'ne', '3')
+    await counted(page, '120 of 480 rows')
+    await page.getByLabel('Combine filters').selectOption('any')
+    await counted(page, '400 of 480 rows')
   })
 
   test('cancels a count, and takes it up again', async (t) => {

@@ -40,11 +40,14 @@ export function parseFilter(filter: unknown, scope: Scope, path: Path): Expressi
   const entries = filter as Record<string, unknown>
   const operands = Object.entries(entries).map(([key, value]) => {
     const inner = enter(path, `.${key}`)
-    if (Object.hasOwn(LOGICAL_OPERATORS, key))
+    const isColumn = key[0] !== '$' || findAmong(element?.children ?? columns.roots, key)[0]
+    // A column may have an operator's name, and `{ $or: { $eq: 5 } }` can only mean that column.
+    const [first = ''] = classOf(value) === 'Object' ? Object.keys(value as object) : []
+    const isTest = isColumn && first !== '$not' && CONDITION_KEYS.includes(first)
+    if (Object.hasOwn(LOGICAL_OPERATORS, key) && !isTest)
       return (LOGICAL_OPERATORS[key] as LogicalOperator)(value, scope, inner)
     const hasFields = !element || element.dataType.kind === 'struct'
-    if (hasFields && (key[0] !== '$' || findAmong(element?.children ?? columns.roots, key)[0]))
-      return parseCondition(value, findColumn(key, scope), columns, inner)
+    if (hasFields && isColumn) return parseCondition(value, findColumn(key, scope), columns, inner)
     if (!element) rejectOperator(key, Object.keys(LOGICAL_OPERATORS))
     return parseOperator(key, entries, element, columns, inner)
   })
