@@ -31,6 +31,8 @@ export function expect(expected: string, accepts: (value: unknown) => boolean): 
   }
 }
 
+export const flag: Rule = /* @__PURE__ */ expect('true or false', (it) => typeof it === 'boolean')
+
 export function rejectValue(name: string, expected: string, found: unknown): never {
   throw new ParquetError(
     'INVALID_OPTION',

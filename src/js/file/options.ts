@@ -1,10 +1,9 @@
-import { expect, type Rule, type Rules, rejectValue } from '../base/check.js'
+import { expect, flag, type Rule, type Rules, rejectValue } from '../base/check.js'
 import { classOf } from '../base/describe.js'
 import { ParquetError } from '../base/error.js'
 import type { CountOptions, OpenOptions, ReadOptions } from '../base/types.js'
 import { AS_NUMBERS } from '../engine/batch.js'
 
-const flag = expect('true or false', (value) => typeof value === 'boolean')
 const callback = expect('a function', (value) => typeof value === 'function')
 const object = expect('an object', (value) => typeof value === 'object' && value !== null)
 const signal = expect('an AbortSignal', (value) => {

@@ -1,6 +1,6 @@
 // Checks `take` and `orderBy` against a file.
 
-import { checkOptions, expect, type Rules, rejectValue } from '../../base/check.js'
+import { checkOptions, flag, type Rules, rejectValue } from '../../base/check.js'
 import { classOf, quote } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
 import type { ReadOptions, SortKey } from '../../base/types.js'
@@ -8,7 +8,6 @@ import type { ColumnTree } from '../footer/columns.js'
 
 type KeyObject = Exclude<SortKey, string>
 
-const flag = expect('true or false', (value) => typeof value === 'boolean')
 const KEY_RULES: Rules<KeyObject> = { column() {}, descending: flag, nullsFirst: flag }
 
 export function checkTake({ take = [], rowGroups }: ReadOptions, numRows: number): Float64Array {
