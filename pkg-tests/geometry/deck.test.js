@@ -17,6 +17,8 @@ const COVERED = 0.25
 const SCREEN = { width: 652, height: 430 }
 /** Only there to end a hang. */
 const MOST_LOOKS = 100
+/** More could leave the buildings behind. */
+const MOST_DRAGS = 7
 
 /** The share of the screen that has the recipe's colour. */
 async function measureCover(page) {
@@ -43,6 +45,13 @@ async function waitForFullMap(page) {
   assert.fail(`The buildings cover ${cover} of the screen.`)
 }
 
+async function drag({ mouse }) {
+  await mouse.move(SCREEN.width - 50, SCREEN.height - 50)
+  await mouse.down()
+  await mouse.move(50, 50, { steps: 2 })
+  await mouse.up()
+}
+
 const countFetchedBytes = (page) =>
   page.evaluate(() =>
     performance
@@ -65,15 +74,13 @@ test(
       await page.setViewportSize(SCREEN)
       await waitForFullMap(page)
       const first = await countFetchedBytes(page)
-      // Far beyond all that has been drawn or fetched.
-      const { width, height } = SCREEN
-      for (let drag = 0; drag < 3; drag++) {
-        await page.mouse.move(width - 50, height - 50)
-        await page.mouse.down()
-        await page.mouse.move(50, 50, { steps: 2 })
-        await page.mouse.up()
+      // A busy page misses some drags, and a short way may stay within the pages already fetched.
+      for (let drags = 0; drags < MOST_DRAGS; drags++) {
+        await drag(page)
+        await setTimeout(500)
+        await waitForFullMap(page)
+        if ((await countFetchedBytes(page)) > first) break
       }
-      await waitForFullMap(page)
       const both = await countFetchedBytes(page)
       context.diagnostic(`${first} bytes for the first view, and ${both} with the second`)
       assert.ok(first < both && both < statSync(files.buildings).size / 4)
