@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { describe, test } from 'node:test'
 import { corpusFile, needsCorpus } from '../support/corpus.js'
 import { parquetError } from '../support/errors.js'
@@ -236,6 +237,24 @@ describe('the schema', () => {
       edges: 'planar',
       bbox: await findExtent(path),
     })
+  })
+
+  test('has the types and the box despite a row group without a box', async () => {
+    for (const [name, bbox] of [
+      ['group-of-empties', [1, 2, 3, 4]],
+      ['group-of-nulls', [2048, 1, 2049, 1]],
+    ]) {
+      const found = await describeColumn(files[name])
+      assert.deepEqual({ types: found.types, bbox: found.bbox }, { types: ['Point'], bbox })
+      await assertReadsBack(await readParquet(files[name], geoarrow), files[name])
+    }
+  })
+
+  test('keeps the curved edges of a GEOGRAPHY whose CRS is damaged', async () => {
+    const bytes = readFileSync(files['geography-projjson'])
+    bytes.write('?', bytes.indexOf('"GeographicCRS"'))
+    const { crs, edges } = await describeColumn(bytes)
+    assert.deepEqual({ crs, edges }, { crs: null, edges: 'spherical' })
   })
 
   test("has the facts of Apache's files", needsCorpus, async () => {

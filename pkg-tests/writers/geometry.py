@@ -1,14 +1,18 @@
 """Geometry in each way that a file can hold it. usage: geometry.py OUT_DIR"""
 
+import base64
 import json
 import sys
 from pathlib import Path
 
+import duckdb
 import geoarrow.pyarrow as ga
 import geopandas
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyarrow.parquet.encryption as pe
+import pyproj
 import shapely
 
 OUT = Path(sys.argv[1])
@@ -160,6 +164,8 @@ def write_geography():
         "sphere-native", {"geometry": native(lines)}, {**described, "encoding": "linestring"}
     )
     with_pyarrow("ellipsoid", {"geometry": wkb(lines)}, {**described, "edges": "karney"})
+    kind = ga.wkb().with_crs(pyproj.CRS("EPSG:4269")).with_edge_type(ga.EdgeType.SPHERICAL)
+    with_pyarrow("geography-projjson", {"geometry": kind.wrap_array(wkb(lines[:1]))})
 
 
 def write_damaged_keys():
@@ -173,10 +179,54 @@ def write_damaged_keys():
         "upside-down": {"bbox": [0, 1, 1, 0], "geometry_types": ["Polygon", "Blob"]},
         "covering": {"covering": {"bbox": {side: ["id"] for side in SIDES}}},
         "paths": {"covering": {"bbox": {side: [odd] for side in SIDES}}, "crs": 5, "edges": odd},
+        "box-length": {"bbox": [0, 0, 0, 0, 0, 1, 1, 1, 1, 1]},
         "deep": '{"columns": {"geometry": {"encoding": "WKB", "crs": %s}}}'
         % ("[" * 99999 + "]" * 99999),
     }.items():
         with_pyarrow(f"damaged-{name}", columns, described)
+
+    bounds = shapely.bounds(geometries).T
+    columns["box"] = pa.StructArray.from_arrays(list(bounds), SIDES)
+    columns["fare"] = pa.array(np.full(len(geometries), 500.0))
+    paths = {side: ["box", side] for side in SIDES}
+    for name, wrong in {
+        "swapped": {"xmin": paths["ymin"], "ymin": paths["xmin"], "xmax": paths["ymax"]},
+        "other-column": {"ymin": ["fare"]},
+    }.items():
+        with_pyarrow(f"damaged-covering-{name}", columns, {"covering": {"bbox": paths | wrong}})
+
+
+def write_groups_without_box():
+    points = [shapely.Point()] * 250 + [shapely.Point(1, 2), shapely.Point(3, 4)]
+    with_pyarrow("group-of-empties", {"geometry": logical(points)})
+    duckdb.sql(
+        f"""COPY (
+            SELECT CASE WHEN i >= 2048 THEN format('POINT ({{}} 1)', i)::GEOMETRY END AS geometry
+            FROM range(2050) AS rows(i)
+        ) TO '{OUT / "group-of-nulls.parquet"}' (GEOPARQUET_VERSION 'NONE', ROW_GROUP_SIZE 2048)"""
+    )
+
+
+class OpenKms(pe.KmsClient):
+    """Leaves each key readable in its metadata."""
+
+    def wrap_key(self, key, master_key_id):
+        return base64.b64encode(key).decode()
+
+
+def write_encrypted():
+    """The geometry and its covering each have their own key."""
+    points = shapely.points(np.arange(500), 0, 7)
+    box = pa.StructArray.from_arrays(list(shapely.bounds(points).T), SIDES)
+    keys = {"geometry": ["geometry"], "box": [f"box.{side}" for side in SIDES]}
+    config = pe.EncryptionConfiguration("footer", column_keys=keys, double_wrapping=False)
+    factory = pe.CryptoFactory(lambda _: OpenKms())
+    with_pyarrow(
+        "encrypted",
+        {"geometry": logical(points), "box": box},
+        {"covering": {"bbox": {side: ["box", side] for side in SIDES}}},
+        encryption_properties=factory.file_encryption_properties(pe.KmsConnectionConfig(), config),
+    )
 
 
 def write_buildings():
@@ -194,3 +244,5 @@ write_layouts()
 write_antimeridian()
 write_geography()
 write_damaged_keys()
+write_groups_without_box()
+write_encrypted()

@@ -93,7 +93,7 @@ impl Test {
 
     /// The second column that a `$bbox` on native coordinates reads.
     pub fn y_slot(&self) -> Option<usize> {
-        self.predicate.as_box()?.y_slot
+        Some(self.predicate.as_box()?.native?.y_slot)
     }
 
     pub fn judge(&self, bounds: &Bounds) -> Verdict {

@@ -4,8 +4,8 @@
 //! writer may have meant, so that it rules out no row which the test would keep.
 
 use super::sphere::{northernmost, southernmost};
-use super::{Edges, Envelope, GeometryKind, GeometryType, wkb};
-use crate::buffer::{Cursor, Values};
+use super::{Edges, Envelope, GeometryKind, wkb};
+use crate::buffer::Values;
 use crate::error::Result;
 use crate::format::{BoundingBox, GeospatialStatistics};
 use crate::thrift::Reader;
@@ -15,39 +15,29 @@ pub const FLOAT_ERROR: f64 = 2.0 * f32::EPSILON as f64;
 /// A box in JSON may have been rounded to a few decimals.
 const TEXT_ERROR: f64 = 1e-5;
 
-/// As bits of [`GeospatialStatistics::types`], in all dimensions.
-const POINTS: u32 = 0b0000001_0000001_0000001_0000001;
-const SINGLE_GEOMETRIES: u32 = 0b0000111_0000111_0000111_0000111;
+const POINTS: u32 = GeometryKind::Point.type_bits();
+const SINGLE_GEOMETRIES: u32 =
+    POINTS | GeometryKind::LineString.type_bits() | GeometryKind::Polygon.type_bits();
 
 pub struct BoxPredicate {
     pub query: BoundingBox,
     pub is_negated: bool,
     pub edges: Edges,
     /// What the file claims of the whole column.
-    file: GeospatialStatistics,
-    /// In a native encoding: the kind of its parts, and the place of y among the filter's columns.
-    pub kind: GeometryKind,
-    pub y_slot: Option<usize>,
-    /// The ids of the fields with each row's xmin, ymin, xmax and ymax.
-    pub covering: Option<[usize; 4]>,
+    pub file: GeospatialStatistics,
+    /// Unset for WKB.
+    pub native: Option<NativeEncoding>,
+}
+
+#[derive(Clone, Copy)]
+pub struct NativeEncoding {
+    /// Points, line strings or polygons.
+    pub part_kind: GeometryKind,
+    /// The place of y among the filter's columns. The test's own slot is that of x.
+    pub y_slot: usize,
 }
 
 impl BoxPredicate {
-    /// Reads the doubles of `src/js/file/filter/bbox.ts`.
-    pub fn decode(cursor: &mut Cursor, is_negated: bool) -> Result<Self> {
-        let [query, bbox, covering]: [[f64; 4]; 3] = bytemuck::cast(cursor.array::<96>()?);
-        let [types, edges, kind]: [f64; 3] = bytemuck::cast(cursor.array::<24>()?);
-        Ok(Self {
-            query,
-            is_negated,
-            edges: [Edges::Planar, Edges::Spherical, Edges::Ellipsoidal][(edges as usize).min(2)],
-            file: GeospatialStatistics { bbox, types: types as u32 },
-            kind: GeometryType::from_index(kind as u8).kind.single(),
-            y_slot: None,
-            covering: (!covering[0].is_nan()).then(|| covering.map(|id| id as usize)),
-        })
-    }
-
     pub fn has_only_points(&self) -> bool {
         has_only(self.file.types, POINTS)
     }
@@ -72,8 +62,9 @@ impl BoxPredicate {
         let [west, mut south, east, mut north] = widen(claim.bbox, error);
         let is_curved = self.edges != Edges::Planar && !has_only(types, POINTS);
         // The box of a geometry with vertices or parts on both sides spans the gap between them.
-        let mut has_longitudes = !wraps
-            || west > east && has_only(types, if is_curved { SINGLE_GEOMETRIES } else { POINTS });
+        let never_on_both_sides = if is_curved { SINGLE_GEOMETRIES } else { POINTS };
+        let has_gap = west > east && has_only(types, never_on_both_sides);
+        let mut has_longitudes = !wraps || has_gap;
         // It may be the box of the vertices alone, whose edges can leave it.
         if is_curved {
             let span = east - west + if wraps { 360.0 } else { 0.0 };

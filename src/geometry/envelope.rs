@@ -20,12 +20,14 @@ pub enum Edges {
 pub struct Envelope {
     edges: Edges,
     bbox: BoundingBox,
-    /// The least longitude from 0 up, and the greatest below 0: the box of what crosses 180°.
-    around_antimeridian: [f64; 2],
+    /// The least longitude from 0 up, and the greatest below 0: the sides of what crosses 180°.
+    least_eastern: f64,
+    greatest_western: f64,
     crosses_antimeridian: bool,
     crosses_prime_meridian: bool,
-    /// How many shells enclose the south and the north pole, less the holes that do.
-    poles: [isize; 2],
+    /// How many shells enclose each pole, less the holes that do.
+    around_south_pole: isize,
+    around_north_pole: isize,
 }
 
 impl Envelope {
@@ -35,10 +37,12 @@ impl Envelope {
         Self {
             edges,
             bbox: [least, least, greatest, greatest],
-            around_antimeridian: [least, greatest],
+            least_eastern: least,
+            greatest_western: greatest,
             crosses_antimeridian: false,
             crosses_prime_meridian: false,
-            poles: [0; 2],
+            around_south_pole: 0,
+            around_north_pole: 0,
         }
     }
 
@@ -73,8 +77,11 @@ impl Envelope {
         // The degrees gone east, and their sum weighted by latitude.
         let (mut turned, mut weighted, mut previous) = (0.0, 0.0, None);
         for [x, y] in vertices.filter(|[x, y]| x.is_finite() && y.is_finite()) {
-            let [west, east] = &mut self.around_antimeridian;
-            (*west, *east) = if x >= 0.0 { (west.min(x), *east) } else { (*west, east.max(x)) };
+            if x >= 0.0 {
+                self.least_eastern = self.least_eastern.min(x);
+            } else {
+                self.greatest_western = self.greatest_western.max(x);
+            }
             let start = previous.replace([x, y]).filter(|_| kind != GeometryKind::Point);
             let Some([start_x, start_y]) = start else { continue };
             let mut step = x - start_x;
@@ -90,7 +97,10 @@ impl Envelope {
             (turned, weighted) = (turned + step, weighted + step * (start_y + y));
         }
         if kind == GeometryKind::Polygon && turned.abs() > 180.0 {
-            self.poles[usize::from(weighted * turned >= 0.0)] += if ring == 0 { 1 } else { -1 };
+            let is_northern = weighted * turned >= 0.0;
+            let around =
+                if is_northern { &mut self.around_north_pole } else { &mut self.around_south_pole };
+            *around += if ring == 0 { 1 } else { -1 };
         }
     }
 
@@ -102,14 +112,12 @@ impl Envelope {
             return None;
         }
         if self.crosses_antimeridian {
-            [west, east] = match self.around_antimeridian {
-                [west, east] if !self.crosses_prime_meridian && (west - east).is_finite() => {
-                    [west, east]
-                }
-                _ => [f64::NEG_INFINITY, f64::INFINITY],
-            };
-            south = if self.poles[0] > 0 { south.min(-90.0) } else { south };
-            north = if self.poles[1] > 0 { north.max(90.0) } else { north };
+            (west, east) = (self.least_eastern, self.greatest_western);
+            if self.crosses_prime_meridian || west.is_infinite() || east.is_infinite() {
+                (west, east) = (f64::NEG_INFINITY, f64::INFINITY);
+            }
+            south = if self.around_south_pole > 0 { south.min(-90.0) } else { south };
+            north = if self.around_north_pole > 0 { north.max(90.0) } else { north };
         }
         Some([west, south, east, north])
     }

@@ -49,7 +49,7 @@ impl GeoArrowArrays {
         // A coordinate takes at least 16 bytes of WKB.
         let room = self.coordinates.grow(values.data().len() / 16 * self.target.width())?;
         let (target, offsets) = (self.target, &mut self.offsets[..]);
-        let mut writer = Writer { target, offsets, room, count: 0, depth: 0 };
+        let mut writer = Writer { target, offsets, room, count: 0, place: Place::Start };
         for first in (0..values.len()).step_by(BLOCK) {
             writer.write_block(values, first)?;
         }
@@ -97,8 +97,15 @@ struct Writer<'a> {
     room: &'a mut [[u8; 8]],
     /// Of the coordinates so far.
     count: usize,
-    /// 1 in a value itself, and more in its parts.
-    depth: usize,
+    place: Place,
+}
+
+/// How far the parser is in one value.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Start,
+    Whole,
+    Part,
 }
 
 impl Writer<'_> {
@@ -106,7 +113,7 @@ impl Writer<'_> {
     fn write_block(&mut self, values: &Values, first: usize) -> Result<()> {
         let data: &[u8] = values.data();
         for pair in values.offsets()[first..].windows(2).take(BLOCK) {
-            self.depth = 0;
+            self.place = Place::Start;
             let parsed = wkb::parse(&data[pair[0] as usize..pair[1] as usize], self);
             parsed.map_err(|error| if error == wkb::CURVED { OTHER_TYPE } else { error })?;
         }
@@ -142,8 +149,8 @@ impl Visitor for Writer<'_> {
     #[inline(always)]
     fn begin(&mut self, geometry: GeometryType, count: usize) -> Result<()> {
         let (kind, target) = (geometry.kind, self.target.kind);
-        self.depth = (self.depth + 1).min(2);
-        if self.depth == 1 {
+        self.place = if self.place == Place::Start { Place::Whole } else { Place::Part };
+        if self.place == Place::Whole {
             if kind != target && kind != target.single() {
                 return Err(OTHER_TYPE);
             }
@@ -151,15 +158,17 @@ impl Visitor for Writer<'_> {
                 self.push_offset(0)?;
             }
         }
-        let is_part = target == GeometryKind::MultiPolygon && kind == GeometryKind::Polygon;
         // An empty geometry becomes an empty multi geometry, and not one with an empty part.
-        if is_part && (count > 0 || self.depth > 1) { self.push_offset(1) } else { Ok(()) }
+        let adds_polygon = target == GeometryKind::MultiPolygon
+            && kind == GeometryKind::Polygon
+            && (count > 0 || self.place == Place::Part);
+        if adds_polygon { self.push_offset(1) } else { Ok(()) }
     }
 
     #[inline(always)]
     fn coordinates(&mut self, from: Coordinates, _ring: usize) -> Result<()> {
         let (kind, target) = (from.of.kind, self.target);
-        let is_promoted = self.depth == 1 && kind != target.kind;
+        let is_promoted = self.place == Place::Whole && kind != target.kind;
         if is_promoted && kind != GeometryKind::Polygon && from.is_empty() {
             return Ok(());
         }

@@ -11,7 +11,7 @@ mod sphere;
 mod types;
 mod wkb;
 
-pub use bbox::{BoxPredicate, FLOAT_ERROR, widen};
+pub use bbox::{BoxPredicate, FLOAT_ERROR, NativeEncoding, widen};
 pub use envelope::{Edges, Envelope};
 pub use fields::nest_fields;
 pub use geoarrow::GeoArrowArrays;

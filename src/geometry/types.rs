@@ -31,6 +31,12 @@ impl GeometryKind {
         }
     }
 
+    /// Its bits in `GeospatialStatistics::types`: for XY, Z, M and ZM.
+    pub const fn type_bits(self) -> u32 {
+        let xy = 1 << (self as u32 - 1);
+        xy | xy << KINDS | xy << (2 * KINDS) | xy << (3 * KINDS)
+    }
+
     /// GeoArrow's names for the elements of its lists, from the outermost.
     pub fn list_elements(self) -> &'static [&'static str] {
         match self {

@@ -4,7 +4,7 @@ use super::evaluator::EntryCache;
 use crate::buffer::{Bitmap, Values};
 use crate::column::{ColumnReader, Layers};
 use crate::error::{Result, ensure};
-use crate::geometry::{BoxPredicate, Envelope};
+use crate::geometry::{BoxPredicate, Envelope, GeometryKind};
 use core::ops::Range;
 
 /// A bit for each of the first `count` geometries, which lie `depth` layers down.
@@ -15,11 +15,12 @@ pub fn test_native(
     depth: usize,
     count: usize,
 ) -> Result<Bitmap> {
+    let part_kind = predicate.native.map_or(GeometryKind::LineString, |it| it.part_kind);
     let (xs, ys) = (slots(x)?, slots(y)?);
     let (layers, axes) = (&x.decoded.layers, [xs.data().typed(), ys.data().typed()]);
-    let geometries = Geometries { predicate, layers, axes };
+    let geometries = Geometries { part_kind, layers, axes };
     let end = |layers: &Layers| {
-        (depth..layers.all().len() - 2).fold(count, |slot, depth| layers.first_child(depth, slot))
+        (depth..coordinate_depth(layers)).fold(count, |slot, depth| layers.first_child(depth, slot))
     };
     ensure!(
         end(layers) == end(&y.decoded.layers),
@@ -33,6 +34,11 @@ pub fn test_native(
         matches.push_word((is_valid && predicate.matches(&envelope)).into(), 1)?;
     }
     Ok(matches)
+}
+
+/// The layer of the struct with x and y, which is the one above the leaf.
+fn coordinate_depth(layers: &Layers) -> usize {
+    layers.all().len() - 2
 }
 
 /// A double for each slot of the leaf, with NaN for a null.
@@ -52,7 +58,7 @@ fn slots(reader: &ColumnReader) -> Result<Values> {
 }
 
 struct Geometries<'a> {
-    predicate: &'a BoxPredicate,
+    part_kind: GeometryKind,
     layers: &'a Layers,
     axes: [&'a [f64]; 2],
 }
@@ -60,13 +66,9 @@ struct Geometries<'a> {
 impl Geometries<'_> {
     /// Adds the elements of one list, which has this number in the list above it.
     fn add(&self, envelope: &mut Envelope, depth: usize, slots: Range<usize>, number: usize) {
-        if depth + 2 == self.layers.all().len() {
+        if depth == coordinate_depth(self.layers) {
             let [xs, ys] = self.axes.map(|axis| &axis[slots.clone()]);
-            return envelope.add(
-                self.predicate.kind,
-                number,
-                xs.iter().zip(ys).map(|(&x, &y)| [x, y]),
-            );
+            return envelope.add(self.part_kind, number, xs.iter().zip(ys).map(|(&x, &y)| [x, y]));
         }
         let start = |slot| self.layers.first_child(depth, slot);
         for (number, slot) in slots.enumerate() {

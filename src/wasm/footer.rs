@@ -1,5 +1,6 @@
 use super::describe;
 use super::failure::throw;
+use super::object::{Object, array};
 use super::options::{JsLimits, JsScanOptions};
 use super::scan::Scan;
 use crate::error::{Error, OUT_OF_MEMORY};
@@ -54,13 +55,15 @@ impl Footer {
         self.0.footer.value_of(b"geo").map(text).into()
     }
 
-    /// The box and then the types.
     #[wasm_bindgen(js_name = geospatialStatistics)]
-    pub fn geospatial_statistics(&self, column: usize) -> Vec<f64> {
-        let statistics = GeospatialStatistics::of_column(&self.0.footer, column);
-        let GeospatialStatistics { bbox: [west, south, east, north], types } =
-            statistics.unwrap_or(GeospatialStatistics::NONE);
-        [west, south, east, north, types.into()].into()
+    pub fn geospatial_statistics(&self, column: usize) -> JsValue {
+        let GeospatialStatistics { bbox, types } =
+            GeospatialStatistics::of_column(&self.0.footer, column)
+                .unwrap_or(GeospatialStatistics::NONE);
+        Object::new()
+            .with("bbox", array(bbox.into_iter()))
+            .with("typeBits", f64::from(types))
+            .into()
     }
 
     #[wasm_bindgen(js_name = columnChunks)]

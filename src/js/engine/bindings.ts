@@ -49,8 +49,8 @@ export interface WasmFooter {
   schema(): WasmField[]
   metadata(): Metadata
   geoKey(): string | undefined
-  /** Of all of a leaf's chunks: xmin, ymin, xmax and ymax, or NaN, and a bit for each type's index. */
-  geospatialStatistics(leaf: number): Float64Array
+  /** Of all of a leaf's chunks. An unknown bound is NaN, and each type's index has a bit. */
+  geospatialStatistics(leaf: number): { bbox: number[]; typeBits: number }
   columnChunks(rowGroup: number): WasmColumnChunk[]
   columnCrypto?(column: number): WasmColumnCrypto
   /** See `decrypted_columns` in src/format/footer.rs. Call it before the first scan. */

@@ -2,9 +2,10 @@
 //! first byte picks the GeoArrow type and the edges.
 #![no_main]
 
-use marquetry::internals::buffer::{Cursor, Layout, Values};
+use marquetry::internals::buffer::{Layout, Values};
 use marquetry::internals::error::Code;
-use marquetry::internals::geometry::{BoxPredicate, GeoArrowArrays, to_numbers};
+use marquetry::internals::format::GeospatialStatistics;
+use marquetry::internals::geometry::{BoxPredicate, Edges, GeoArrowArrays, to_numbers};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, wkb)) = input.split_first() else { return };
@@ -13,11 +14,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let verdict = to_numbers(&values, &mut numbers);
     assert!(numbers.data().len() <= 4 * wkb.len());
 
-    let mut doubles = [f64::NAN; 15];
-    doubles[..4].copy_from_slice(&[170.0, -10.0, 10.0, 10.0]);
-    doubles[13] = (choice >> 6).into();
-    let encoded: Vec<u8> = doubles.iter().flat_map(|it| it.to_le_bytes()).collect();
-    let predicate = BoxPredicate::decode(&mut Cursor::new(&encoded, 0), false).unwrap();
+    let predicate = BoxPredicate {
+        query: [170.0, -10.0, 10.0, 10.0],
+        is_negated: false,
+        edges: [Edges::Planar, Edges::Spherical, Edges::Ellipsoidal][usize::from(choice >> 6) % 3],
+        file: GeospatialStatistics::NONE,
+        native: None,
+    };
     assert_eq!(predicate.test(&values, &mut [0]), verdict);
 
     let mut arrays = GeoArrowArrays::new((choice & 7) % 6 + 7 * (choice >> 3 & 3));

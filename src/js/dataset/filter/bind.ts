@@ -1,7 +1,6 @@
 // Turns a filter on the dataset's columns into one on a file's. If the dataset counts microseconds
 // and the file milliseconds, "from 1,500 on" becomes "from 2 on".
 
-import { meetsBox } from '../../file/filter/bbox.js'
 import type { Predicate } from '../../file/filter/expression.js'
 import { intervals } from '../../file/filter/intervals.js'
 import {
@@ -35,9 +34,6 @@ export function bindFilter(residual: Residual, find: FindField, own: ColumnTree)
 }
 
 function bindPredicate(predicate: Predicate, wide: Column, narrow: Column): Predicate {
-  // Each file has a box, and columns that cover its geometries, of its own.
-  if (predicate.kind === 'box')
-    return { ...predicate, ...meetsBox(predicate.numbers.slice(0, 4), narrow, '$bbox').predicate }
   const convert = predicate.kind === 'intervals' && chooseConversion(wide, narrow)
   if (!convert) return predicate
   const endpoints: Scalar[] = []

@@ -85,8 +85,9 @@ export async function isSigned(
 
 function createAad({ aad }: FileCipher, { type, rowGroup, column, page }: ModuleId): Bytes {
   const hasPage = type === MODULE.dataPage || type === MODULE.dataHeader
-  const suffix = [type, rowGroup, rowGroup >> 8, column, column >> 8]
-  if (type === MODULE.footer) suffix.length = 1
+  const suffix = [type]
+  // Each ordinal takes two bytes, little-endian.
+  if (type !== MODULE.footer) suffix.push(rowGroup, rowGroup >> 8, column, column >> 8)
   if (hasPage) suffix.push(page, page >> 8)
   const whole = new Uint8Array(aad.length + suffix.length)
   whole.set(aad)

@@ -7,6 +7,7 @@ import { ParquetError } from '../../base/error.js'
 import type { Bytes } from '../../base/types.js'
 import { STEP, type WasmColumnCrypto, type WasmReadOptions } from '../../engine/bindings.js'
 import { listSides } from '../../engine/sides.js'
+import type { Column } from '../footer/columns.js'
 import type { Footer } from '../footer/footer.js'
 import { decryptModule, type FileCipher, type ImportedKey, MODULE } from './cipher.js'
 import { importKey, type Keys } from './keys.js'
@@ -44,14 +45,25 @@ export class ColumnDecryptor extends ModuleDecryptor {
     const columns = yield* listColumns(this.#footer, options)
     const unready = columns.filter((column) => !this.#ready.has(column))
     if (unready.length === 0) return
-    let outcomes: PromiseSettledResult<void>[] | undefined
-    const settled = Promise.allSettled(unready.map((column) => this.#load(column, true))).then(
-      (all) => {
-        outcomes = all
-      },
+    const loads = unready.map((column) =>
+      this.#load(column, true).catch((error) => {
+        const isDispensable = options.hasBox && this.#isCovering(column)
+        if (!isDispensable || error.code !== 'ENCRYPTED') throw error
+      }),
     )
+    let outcomes: PromiseSettledResult<void>[] | undefined
+    const settled = Promise.allSettled(loads).then((all) => {
+      outcomes = all
+    })
     while (!outcomes) yield settled
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason
+  }
+
+  /** A `$bbox` only prunes by a covering, so it goes on when `getKey` refuses that key. */
+  #isCovering(column: number): boolean {
+    const { columns, geometries } = this.#footer.schema()
+    const { id } = columns.leaves[column] as Column
+    return geometries.some(({ geometry }) => geometry?.covering?.includes(id))
   }
 
   /** For `columnChunks()`, which cannot wait. A failure is left for a read that needs the column. */
@@ -83,6 +95,7 @@ export class ColumnDecryptor extends ModuleDecryptor {
       this.keys.columns.set(column, { path: found.path.join('.'), key })
       this.keys = { ...this.keys }
       this.#footer.free()
+      if (this.#footer.schema().columns.leaves[column]?.geometry) this.#footer.forgetSchema()
     }
     this.#ready.add(column)
   }

@@ -16,19 +16,25 @@ export interface FileKeys extends FileCipher {
 /** Gives the plaintext, a promise after which to ask again, or nothing if the need is of another kind. */
 export type AnswerModule = () => Uint8Array | Promise<void> | undefined
 
-/** A module that is being decrypted, or waits for its need. */
-interface Pending extends ModuleId {
-  position: number
+/** A module that a scan needs, or hints at. Its bytes lie at `address` in wasm's memory. */
+interface Located extends ModuleId {
+  address: number
   size: number
+  /** In the file. */
+  position: number
+}
+
+/** A module that is being decrypted, or waits for its need. */
+interface Pending extends Located {
   plaintext?: Bytes | undefined
   /** Unset once it has settled. It never rejects. */
   arrival?: Promise<void> | undefined
 }
 
-/** An address, and the numbers of a `Pending`. */
-const MODULE_LENGTH = 7
-const POSITION = 2
+/** As `list_modules` in src/wasm/encryption.rs gives them. */
+const NUMBERS_PER_MODULE = 7
 
+/** By module type. */
 const NAMES = [
   'The footer',
   "The chunk's metadata",
@@ -63,19 +69,19 @@ export class ModuleDecryptor {
     /** For each stage and column, by position. */
     const queues = new Map<string, Map<number, Pending>>()
     return () => {
-      const numbers = scan.needModules?.()
-      if (!numbers?.length) return undefined
+      const [first, ...hints] = listModules(scan)
+      if (!first) return undefined
       const [stage, , column] = scan.needConsumer()
       const queue = queues.get(`${stage} ${column}`) ?? new Map<number, Pending>()
       queues.set(`${stage} ${column}`, queue)
-      const needed = enqueue(queue, keys, runtime, numbers, 0)
+      const needed = enqueue(queue, keys, runtime, first)
       // A reader goes forwards, so it has passed over these.
       for (const { position, rowGroup } of queue.values()) {
         if (position < needed.position || rowGroup !== needed.rowGroup) queue.delete(position)
       }
-      for (let at = MODULE_LENGTH; at < numbers.length; at += MODULE_LENGTH) {
+      for (const hint of hints) {
         // After a false length, a hint can have the needed module's place, and must not take it.
-        if (numbers[at + POSITION] !== needed.position) enqueue(queue, keys, runtime, numbers, at)
+        if (hint.position !== needed.position) enqueue(queue, keys, runtime, hint)
       }
       if (needed.arrival) return needed.arrival
       // Not thrown: a stage that runs ahead must not fail the read before its turn.
@@ -89,21 +95,30 @@ export class ModuleDecryptor {
   }
 }
 
-/** Starts on the module that `numbers` describe from `at` on, unless that is in the queue. */
+/** The module that the scan needs, if any, and then its hints. */
+function listModules(scan: WasmScan): Located[] {
+  const numbers = scan.needModules?.() ?? new Float64Array()
+  const modules: Located[] = []
+  for (let at = 0; at < numbers.length; at += NUMBERS_PER_MODULE) {
+    const [address = 0, size = 0, position = 0, type = 0, rowGroup = 0, column = 0, page = 0] =
+      numbers.subarray(at, at + NUMBERS_PER_MODULE)
+    modules.push({ address, size, position, type, rowGroup, column, page })
+  }
+  return modules
+}
+
+/** Starts on a module, unless it is in the queue. */
 function enqueue(
   queue: Map<number, Pending>,
   keys: FileKeys,
   runtime: Runtime,
-  numbers: Float64Array,
-  at: number,
+  pending: Pending,
 ): Pending {
-  const [address = 0, size = 0, position = 0, type = 0, rowGroup = 0, column = 0, page = 0] =
-    numbers.subarray(at, at + MODULE_LENGTH)
+  const { address, size, position, type, rowGroup, column, page } = pending
   const known = queue.get(position)
   const isOfChunk = known?.rowGroup === rowGroup && known.column === column
   if (isOfChunk && known.type === type && known.page === page && known.size === size) return known
 
-  const pending: Pending = { type, rowGroup, column, page, position, size }
   const { key } = keys.columns.get(column) as { key: ImportedKey }
   const module = runtime.bytes().subarray(address, address + size) as Bytes
   pending.arrival = decryptModule(keys, key, pending, module).then((plaintext) => {

@@ -4,7 +4,7 @@
 //   AND, OR:    its tag, the count of operands, the operands
 //   any:        its tag, the list's id, whether it is negated, the expression for an element
 //   test:       its tag, the field's id, whether a null matches, the predicate
-//   box:        its tag, the field's id, whether it is negated, the doubles of bbox.ts
+//   box:        its tag, the field's id, whether it is negated, and what `encodeBox` adds
 //   predicate:  its tag, whether it is negated, and then
 //                 for intervals or a list, the count of scalars and the scalars
 //                 for contains, the bytes as a scalar
@@ -12,11 +12,15 @@
 
 import type { Work } from '../../base/clock.js'
 import type { WasmReadOptions } from '../../engine/bindings.js'
+import { GEOMETRY_TYPES } from '../../values/geometry-types.js'
+import type { Column } from '../footer/columns.js'
 import type { Normalized, Predicate } from './expression.js'
 import { encodedLength, encodeScalar, type Scalar } from './scalar.js'
 
 const TAGS = { and: 0, or: 1, test: 2, any: 3, box: 4 }
 const PREDICATE_TAGS = { intervals: 0, list: 1, contains: 2, pattern: 3 }
+const EDGES_TAGS = { planar: 0, spherical: 1, ellipsoidal: 2 }
+const UNKNOWN_BOX = [Number.NaN, Number.NaN, Number.NaN, Number.NaN]
 /** Converting this many literals of a list takes a few milliseconds. */
 const PIECE_LENGTH = 4096
 
@@ -39,7 +43,7 @@ function* encodeExpression(expression: Normalized, writer: Writer): Work<void> {
     if (predicate.kind === 'box') {
       writer.hasBox = true
       writer.numbers(TAGS.box, column.id, predicate.isNegated)
-      writer.numbers(...new Uint32Array(new Float64Array(predicate.numbers).buffer))
+      encodeBox(predicate.box, column, writer)
     } else {
       writer.numbers(tag, column.id, matchesNull)
       yield* encodePredicate(predicate, writer)
@@ -51,6 +55,17 @@ function* encodeExpression(expression: Normalized, writer: Writer): Work<void> {
     writer.numbers(tag, expression.operands.length)
     for (const operand of expression.operands) yield* encodeExpression(operand, writer)
   }
+}
+
+/** The box that is asked for, and what the file declares of the column. */
+function encodeBox(box: number[], { geometry }: Column, writer: Writer): void {
+  const { bbox = UNKNOWN_BOX, types = [], edges = 'planar', native, covering } = geometry ?? {}
+  writer.doubles(...box, ...bbox)
+  writer.numbers(types.reduce((bits, type) => bits | (1 << type), 0))
+  writer.numbers(EDGES_TAGS[edges === 'planar' || edges === 'spherical' ? edges : 'ellipsoidal'])
+  // Native coordinates of an unknown type are taken as lines, so that all of them count.
+  writer.numbers(native ?? GEOMETRY_TYPES.indexOf('LineString'))
+  writer.numbers(covering !== undefined, ...(covering ?? []))
 }
 
 function* encodePredicate(
@@ -93,6 +108,13 @@ class Writer {
     for (const value of values) {
       const start = this.reserve(4)
       this.view.setUint32(start, Number(value ?? 0), true)
+    }
+  }
+
+  doubles(...values: number[]): void {
+    for (const value of values) {
+      const start = this.reserve(8)
+      this.view.setFloat64(start, value, true)
     }
   }
 

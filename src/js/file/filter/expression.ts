@@ -12,7 +12,7 @@ export type Predicate =
       | { kind: 'list'; length: number; valueAt(index: number): Scalar | undefined }
       | { kind: 'contains'; bytes: string }
       | { kind: 'pattern'; pattern: RegExp }
-      | { kind: 'box'; numbers: number[] }
+      | { kind: 'box'; box: number[] }
     ))
 
 export interface Test<Asked = Predicate> {

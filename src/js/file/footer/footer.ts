@@ -76,6 +76,11 @@ export class Footer {
     return this.#schema
   }
 
+  /** For when a geometry column's statistics have been decrypted. */
+  forgetSchema(): void {
+    this.#schema = undefined
+  }
+
   hasGeoKey(): boolean {
     this.#hasGeoKey ??= this.use((footer) => !!footer.geoKey())
     return this.#hasGeoKey

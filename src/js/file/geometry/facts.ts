@@ -2,18 +2,14 @@
 // their statistics, and in a stored Arrow schema. Whatever is damaged is left out.
 // https://geoparquet.org/releases/v1.1.0/, https://geoarrow.org/extension-types.html
 
-import { classOf } from '../../base/describe.js'
 import type { GeometryInfo } from '../../base/types.js'
 import type { WasmField, WasmFooter } from '../../engine/bindings.js'
 import { findGeometryType, GEOMETRY_TYPES } from '../../values/geometry-types.js'
-import {
-  type Column,
-  type ColumnTree,
-  countListsOfCoordinates,
-  findAmong,
-} from '../footer/columns.js'
+import { type Column, type ColumnTree, countListsOfCoordinates } from '../footer/columns.js'
+import { type Json, listOf, parseJson } from './json.js'
+import { findSpace, METADATA_KEY } from './space.js'
 
-const METADATA_KEY = 'ARROW:extension:metadata'
+const SIDES = ['xmin', 'ymin', 'xmax', 'ymax']
 /** How many lists hold the coordinates of each native encoding. */
 const LIST_DEPTHS = new Map<unknown, number>([
   ['point', 0],
@@ -23,9 +19,6 @@ const LIST_DEPTHS = new Map<unknown, number>([
   ['multilinestring', 2],
   ['multipolygon', 3],
 ])
-
-// biome-ignore lint/suspicious/noExplicitAny: every part is checked before it is used
-type Json = any
 
 /** Sets `geometry` on the fields and the columns that have it, and returns those columns. */
 export function findGeometries(
@@ -40,15 +33,15 @@ export function findGeometries(
   /** `listed` is the field's entry in `geo`. */
   const visit = (field: WasmField, listed?: Json): void => {
     const column = tree.byId[field.id] as Column
-    const listedAs = listed?.encoding === 'WKB' ? 'wkb' : listed?.encoding
-    const taggedAs = field.dataType.extension?.split('geoarrow.')[1]
+    const isLogical = field.logicalType === 'GEOMETRY' || field.logicalType === 'GEOGRAPHY'
+    const listedAs = isLogical || listed?.encoding === 'WKB' ? 'wkb' : listed?.encoding
+    const taggedAs = field.dataType.extension?.match(/^geoarrow\.(.+)/)?.[1]
     const encoding = [listedAs, taggedAs].find((name) => name && isEncodedAs(column, name))
     if (encoding) {
-      const isLogical = field.logicalType?.startsWith('GEO')
-      const statistics = isLogical ? [...footer.geospatialStatistics(leaf)] : []
-      const types = findTypes(listed?.geometry_types, statistics.pop() ?? 0)
+      const statistics = isLogical ? footer.geospatialStatistics(leaf) : undefined
+      const types = findTypes(listed?.geometry_types, statistics?.typeBits ?? 0)
       const claimed = toBox(listed?.bbox)
-      const bbox = toBox(claimed ?? statistics)
+      const bbox = toBox(claimed ?? statistics?.bbox)
       const native = findGeometryType(encoding)
       const { crs, edges, metadata } = findSpace(field, listed, native !== undefined)
       field.geometry = {
@@ -59,7 +52,7 @@ export function findGeometries(
         ...(bbox && { bbox }),
         ...(listed && geo.primary_column === field.name && { primary: true }),
       }
-      const isArrowOnly = !isLogical && listedAs !== encoding
+      const isArrowOnly = listedAs !== encoding
       if (native !== undefined && !isArrowOnly) {
         field.dataType.extension = `geoarrow.${encoding}`
         field.metadata.set('ARROW:extension:name', field.dataType.extension)
@@ -90,53 +83,28 @@ function findTypes(names: Json, bits: number): number[] {
   return types.every((index) => GEOMETRY_TYPES[index]) ? types : []
 }
 
-/** Its coordinate system and edges, and both as GeoArrow's metadata. */
-function findSpace(
-  field: WasmField,
-  listed: Json,
-  isNative: boolean,
-): Pick<GeometryInfo, 'crs' | 'edges'> & { metadata: string } {
-  const text = field.metadata.get(METADATA_KEY)
-  const stored = parseJson(text)
-  // Without a `crs`, GeoParquet means longitude and latitude, and GeoArrow that it is unknown.
-  const { crs: given = stored?.crs ?? (listed && 'OGC:CRS84') } = listed ?? {}
-  const isProjJson = classOf(given) === 'Object'
-  const crs = isProjJson || isText(given) ? given : null
-  const curved = [stored?.edges, listed?.edges].find((name) => isText(name) && name !== 'planar')
-  const isStored = stored?.crs && (isNative || stored.crs === crs) && stored.edges === curved
-  const made = {
-    crs: crs ?? undefined,
-    crs_type: isProjJson ? 'projjson' : undefined,
-    edges: curved,
-  }
-  const metadata = isStored ? text : attempt(() => JSON.stringify(made))
-  return { crs, edges: curved ?? 'planar', metadata: metadata ?? '{}' }
-}
-
+/** Rows are skipped by it, so it must be four floats of one struct, none named as another side. */
 function findCovering(paths: Json, { roots }: ColumnTree): number[] | undefined {
   if (!paths) return undefined
-  const ids = ['xmin', 'ymin', 'xmax', 'ymax'].map((side) => {
-    const [bound] = findAmong(roots, listOf(paths[side]).filter(isText).join('.'))
-    return bound?.dataType.kind === 'float' && !bound.list && bound.id
-  })
-  return toBox(ids)
+  const [structName] = listOf(paths.xmin)
+  const struct = roots.find(
+    ({ name, dataType }) => name === structName && dataType.kind === 'struct',
+  )
+  const ids = new Set<number>()
+  for (const side of SIDES) {
+    const [parent, name] = listOf(paths[side])
+    const bound = struct?.children.find((child) => child.name === name)
+    const isMisnamed = name !== side && SIDES.includes(name)
+    if (parent === structName && bound?.dataType.kind === 'float' && !isMisnamed) ids.add(bound.id)
+  }
+  return ids.size === SIDES.length ? [...ids] : undefined
 }
 
-/** Of the minima and then the maxima of two or more axes, x and y. */
+/** `bounds` are the minima and then the maxima of x, y and perhaps z and m. */
 function toBox(bounds: Json): GeometryInfo['bbox'] {
   const axes = listOf(bounds).length / 2
-  const box = [0, 1, axes, axes + 1].map((at) => listOf(bounds)[at])
-  return axes > 1 && box.every(Number.isFinite) ? (box as never) : undefined
-}
-
-const listOf = (value: Json): Json[] => (Array.isArray(value) ? value : [])
-const isText = (value: Json): boolean => typeof value === 'string'
-const parseJson = (text: string | undefined): Json => text && attempt(() => JSON.parse(text))
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work()
-  } catch {
-    return undefined
-  }
+  if (![2, 3, 4].includes(axes)) return undefined
+  const [west, south] = bounds
+  const [east, north] = bounds.slice(axes)
+  return [west, south, east, north].every(Number.isFinite) ? [west, south, east, north] : undefined
 }

@@ -35,6 +35,9 @@ export function* translateOptions(footer: Footer, options: ReadOptions): Work<Wa
   if (columns) translated.columns = findIds(columns, 'columns')
   if (dictionary === true) translated.allDictionaries = true
   else if (dictionary !== undefined) translated.dictionary = findIds(dictionary || [], 'dictionary')
+  // The types that a geometry column declares may be encrypted with it.
+  if (footer.decryptor && options.geometry && footer.schema().geometries.length > 0)
+    yield* footer.decryptor.prepare?.(translated) ?? []
   translated.geometries = translateGeometry(footer, options.geometry, translated.columns)
   if (rowGroups) {
     for (const [at, index] of rowGroups.entries()) footer.checkRowGroup(index, `rowGroups[${at}]`)
