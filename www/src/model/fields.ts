@@ -5,6 +5,10 @@ import { isNumericType } from '../../../src/js/values/types'
 
 /** A field, with what the library's rows make of it. */
 export interface Field extends SchemaField, Pick<OutputField, 'path' | 'extension'> {
+  /** Unlike its path, it is unique. */
+  id: number
+  /** False if its path names another field too, so that no filter or sort can use it. */
+  hasOwnPath: boolean
   children: Field[]
 }
 
@@ -18,16 +22,33 @@ export function describeFields(
   schema: SchemaField[],
   { createdBy }: Pick<Metadata, 'createdBy'>,
 ): Field[] {
+  let id = 0
   const asOutput = (field: SchemaField): Parameters<typeof resolveFields>[0][number] => ({
     ...field,
-    id: 0,
+    id: id++,
     storedType: field.dataType,
     isOrdered: false,
     isPartial: false,
     children: field.children.map(asOutput),
   })
   // The properties of a `SchemaField` pass through.
-  return resolveFields(schema.map(asOutput), { createdBy } as Metadata) as unknown as Field[]
+  const fields = resolveFields(schema.map(asOutput), { createdBy }) as unknown as Field[]
+  markOwnPaths(fields, () => false)
+  return fields
+}
+
+/** As in the library, the name `a.b` wins over the field `b` of a struct `a`. */
+function markOwnPaths(siblings: Field[], isTaken: (path: string) => boolean): void {
+  const byPath = Map.groupBy(siblings, ({ path }) => path)
+  for (const field of siblings) {
+    field.hasOwnPath = byPath.get(field.path)?.length === 1 && !isTaken(field.path)
+    markOwnPaths(field.children, (path) => !field.hasOwnPath || byPath.has(path) || isTaken(path))
+  }
+}
+
+/** The Arrow type of a geometry or a UUID says only how it is stored. */
+export function nameType({ geometry, extension, type }: Field): string {
+  return geometry ? 'geometry' : (extension ?? type)
 }
 
 export function isNumeric({ dataType }: Field): boolean {
@@ -63,34 +84,18 @@ export function holds(field: Field, test: (field: Field) => boolean): boolean {
   return test(field) || (!isEncoded(field) && field.children.some((child) => holds(child, test)))
 }
 
-/** The fields with at most one value in a row, by dotted path. Each has its chain from the top. */
-export function listChains(schema: Field[]): Map<string, Field[]> {
-  const chains = new Map<string, Field[]>()
-  const visit = (chain: Field[]): void => {
-    const field = chain.at(-1) as Field
-    if (!chains.has(field.path)) chains.set(field.path, chain)
-    if (isStruct(field)) for (const child of field.children) visit([...chain, child])
-  }
-  // A top-level name with a dot wins over a path, as it does in the library.
-  for (const field of schema) if (!chains.has(field.path)) chains.set(field.path, [field])
-  for (const field of schema) visit([field])
-  return chains
+/** The fields from the top down to the one with this id, or none. */
+export function findChain(fields: Field[], id: number): Field[] {
+  // Each field's id is less than those of the fields inside and after it.
+  const field = fields.findLast((other) => other.id <= id)
+  return field ? [field, ...findChain(field.children, id)] : []
 }
 
-/** The fields that a filter or a sort can name, by dotted path. A repeated name cannot be used. */
+/** The fields that a filter or a sort can name, by dotted path. */
 export function listUsable(schema: Field[]): Map<string, Field> {
-  const names = new Set(schema.map(({ name }) => name))
-  const visit = (siblings: Field[]): Field[] =>
-    withoutNamesakes(siblings).flatMap((field) => [
-      field,
-      ...(isStruct(field) ? visit(field.children).filter(({ path }) => !names.has(path)) : []),
-    ])
-  return new Map(visit(schema).map((field) => [field.path, field]))
-}
-
-export function withoutNamesakes(fields: Field[]): Field[] {
-  const byName = Map.groupBy(fields, ({ name }) => name)
-  return fields.filter(({ name }) => byName.get(name)?.length === 1)
+  const visit = (field: Field): Field[] =>
+    field.hasOwnPath ? [field, ...(isStruct(field) ? field.children.flatMap(visit) : [])] : []
+  return new Map(schema.flatMap(visit).map((field) => [field.path, field]))
 }
 
 /** The keys that `marquetry/rows` gives these fields: a repeated name takes a suffix. */

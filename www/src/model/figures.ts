@@ -9,7 +9,7 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
-export function formatBytes(bytes: number): string {
+export function formatSize(bytes: number): string {
   const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes * 1.0005)) / 3))
   return `${SHORT.format(bytes / 1000 ** power)} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`
 }

@@ -12,6 +12,11 @@ interface Wording {
 
 const HIDE = 'If only some columns are affected, hide them to read the rest.'
 const DAMAGED = { title: 'This file is damaged', remedy: 'Get a new copy.', inView: HIDE }
+const UNDECRYPTED = {
+  title: 'This data does not decrypt',
+  remedy: 'The file may have been changed, or have another key.',
+  inView: HIDE,
+}
 const UNEXPECTED = { title: 'Something went wrong', remedy: 'Open the file again.' }
 
 const WORDINGS: Record<string, Wording> = {
@@ -52,11 +57,8 @@ const WORDINGS: Record<string, Wording> = {
     finding: 'none',
     remedy: 'Its key stays in the memory of this page, and is not stored or sent.',
   },
-  DECRYPTION: {
-    title: 'This data does not decrypt',
-    remedy: 'The file may have been changed, or have another key.',
-    inView: HIDE,
-  },
+  DECRYPTION: UNDECRYPTED,
+  NO_AAD_PREFIX: UNDECRYPTED,
   LIMIT: {
     title: 'This is too large for a browser',
     inView: 'Hide some columns, or filter the rows first.',
@@ -117,7 +119,7 @@ export function wordProblem(problem: Problem): [title: string, ...lines: string[
 export function wordKeyProblem(problem: Problem): string {
   const { code, message } = problem
   if (code === 'KEY') return message
+  if (code === 'NO_AAD_PREFIX') return 'This file needs its AAD prefix too.'
   if (code !== 'DECRYPTION') return wordProblem(problem).slice(0, 2).join('. ')
-  if (message.includes('does not store')) return 'This file needs its AAD prefix too.'
   return 'That does not decrypt it. Check the key and any AAD prefix.'
 }

@@ -1,8 +1,9 @@
 // A query as JavaScript.
+import { findColumns } from '../model/columns'
+import { type Field, holds, isEncoded } from '../model/fields'
 import type { Source } from '../model/source'
 import type { Query } from './query'
-
-const LINE_LENGTH = 80
+import { writeValue } from './write-value'
 
 const KEYS = [
   '// Give the keys here, as bytes.',
@@ -15,11 +16,14 @@ const DECRYPTION = Symbol('decryption')
 /** `files` are the paths of a dataset's files. No key is ever written. */
 export function writeProgram(
   source: Source,
-  { files, isDecrypted }: { files?: string[]; isDecrypted: boolean },
+  { schema, files, isDecrypted }: { schema: Field[]; files?: string[]; isDecrypted: boolean },
   { binary, ...query }: Query,
 ): string {
-  const read =
-    binary === 'text' ? { ...query, binaryAsString: true, invalidUtf8: 'replace' } : query
+  // In Arrow, `binaryAsString` would also turn the bytes of a geometry or a Variant into text.
+  const isText =
+    binary === 'text' &&
+    !findColumns(schema, query.columns).some((index) => holds(schema[index] as Field, isEncoded))
+  const read = isText ? { ...query, binaryAsString: true, invalidUtf8: 'replace' } : query
   const decryption = isDecrypted ? DECRYPTION : undefined
   const keys = isDecrypted ? KEYS : []
   if (!files) {
@@ -56,34 +60,4 @@ function findGlob(paths: string[]): string | undefined {
   const [folder] = /^\w[^/*?[{]*\//.exec(paths[0] ?? '') ?? []
   const fits = folder && paths.every((path) => path.startsWith(folder) && path.endsWith('.parquet'))
   return fits ? `${folder}**/*.parquet` : undefined
-}
-
-/** Unlike JSON, it tells any two filters apart, so it also serves as their key. */
-export function writeValue(value: unknown, indent = '', room = LINE_LENGTH): string {
-  if (typeof value === 'string') return writeString(value)
-  if (typeof value === 'symbol') return String(value.description)
-  if (typeof value === 'bigint') return `${value}n`
-  if (typeof value !== 'object' || value === null) return String(value)
-  if (value instanceof Uint8Array) return `Uint8Array.of(${value.join(', ')})`
-  const inner = `${indent}  `
-  const isList = Array.isArray(value)
-  const items = Object.entries(value)
-    .filter(([, item]) => item !== undefined)
-    .map(([key, item]) => (isList ? '' : `${writeKey(key)}: `) + writeValue(item, inner))
-  const [open, close] = isList ? '[]' : '{}'
-  const line = items.join(', ')
-  if (line.includes('\n') || (line && inner.length + line.length > room))
-    return `${open}\n${items.map((item) => `${inner}${item},\n`).join('')}${indent}${close}`
-  return isList || !line ? open + line + close : `{ ${line} }`
-}
-
-function writeKey(key: string): string {
-  // Without brackets, this one would set the prototype.
-  if (key === '__proto__') return `['${key}']`
-  return /^[a-z_$][\w$]*$/i.test(key) ? key : writeString(key)
-}
-
-function writeString(text: string): string {
-  const json = JSON.stringify(text)
-  return /['"]/.test(text) ? json : `'${json.slice(1, -1)}'`
 }

@@ -73,7 +73,8 @@ function equalsAny(values: Typed[], on: Subject): Filter {
     filters.unshift(on(literals.length > 1 ? { $in: literals } : { $eq: literals[0] }))
   // NaN equals nothing, but it is the one value that fails this comparison.
   if (all.some(Number.isNaN)) filters.push({ $not: on({ $gte: Number.NEGATIVE_INFINITY }) })
-  return anyOf(filters)
+  // An empty `$or` would make `≠` keep the nulls too.
+  return filters.length ? anyOf(filters) : on({ $in: [] })
 }
 
 /** Quotes keep a text exact. They may also be part of it, as in a JSON column. */

@@ -6,7 +6,7 @@ import type { Field } from '../model/fields'
 import { findMonth, startMonth } from '../values/calendar'
 import { findZone } from '../values/times'
 import { parseOffset } from '../values/zones'
-import { exactly, type Typed } from './typed'
+import { exactly, justBelow, type Typed } from './typed'
 
 const MINUTE = 60n * NANOSECONDS.s
 const INSTANT =
@@ -28,9 +28,8 @@ export function parseTypedInstant(text: string, field: Field): Typed | undefined
   const toLiteral = (instant: bigint): string => formatLiteral(instant, type)
 
   if (minute) {
-    const instants: [bigint, ...bigint[]] = offset
-      ? [wall - parseOffset(offset)]
-      : zone.findInstants(wall)
+    const instants = offset ? [wall - parseOffset(offset)] : zone.findInstants(wall)
+    if (instants[0] === undefined) return justBelow(toLiteral(zone.findStart(wall)))
     const first = toLiteral(instants[0])
     // INT96 has nanoseconds, which the grid leaves out.
     if (second && field.physicalType !== 'INT96')
@@ -42,10 +41,10 @@ export function parseTypedInstant(text: string, field: Field): Typed | undefined
     }))
     return { literals: [], tests, first, end: second ? tests[0]?.$lt : undefined }
   }
-  const first = toLiteral(zone.findInstants(wall)[0])
+  const first = toLiteral(zone.findStart(wall))
   if (day && type.unit === 'day') return exactly(first)
   const next = day ? wall + NANOSECONDS.day : startMonth(findMonth(wall) + (month ? 1 : 12))
-  const end = toLiteral(zone.findInstants(next)[0])
+  const end = toLiteral(zone.findStart(next))
   return { literals: [], tests: [{ $gte: first, $lt: end }], first, end }
 }
 

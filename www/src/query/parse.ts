@@ -1,11 +1,12 @@
 // From typed text to a column's values: the inverse of values/format.ts.
 import { parseInterval } from '../../../src/js/values/interval'
-import { parseBytes, parseDecimal, parseUuid } from '../../../src/js/values/parse'
+import { type Fraction, parseBytes, parseDecimal, parseUuid } from '../../../src/js/values/parse'
 import { NANOSECONDS, type TemporalType } from '../../../src/js/values/units'
 import type { Field } from '../model/fields'
 import { fail } from '../model/problem'
 import { parseTypedClock, parseTypedInstant } from './parse-time'
-import { exactly, type Typed } from './typed'
+import { escapeRegex } from './search'
+import { exactly, justBelow, type Test, type Typed } from './typed'
 
 interface Parser {
   wanted: string
@@ -76,11 +77,17 @@ function chooseParser(field: Field): Parser {
 }
 
 function parseInteger(text: string): Typed | undefined {
-  const [numerator, denominator] = parseDecimal(text) ?? []
-  if (numerator === undefined || !denominator || numerator % denominator)
-    return /nan/i.test(text) ? undefined : parseFloating(text)
-  const whole = numerator / denominator
-  return exactly(Number.isSafeInteger(Number(whole)) ? Number(whole) : whole)
+  const fraction = parseDecimal(text)
+  if (fraction) return amongIntegers(fraction)
+  return /nan/i.test(text) ? undefined : parseFloating(text)
+}
+
+/** As a double, 9007199254740992.5 would equal an integer. */
+function amongIntegers([numerator, denominator]: Fraction): Typed {
+  const rest = numerator % denominator
+  const ceiling = numerator / denominator + (rest > 0n ? 1n : 0n)
+  const literal = Number.isSafeInteger(Number(ceiling)) ? Number(ceiling) : ceiling
+  return rest ? justBelow(literal) : exactly(literal)
 }
 
 function parseFloating(text: string): Typed | undefined {
@@ -94,9 +101,8 @@ function parseDuration(text: string, type: TemporalType): Typed | undefined {
   const [, number = text, unit] = /^(.*?)\s*([mun]?s)$/.exec(text) ?? []
   const fraction = parseDecimal(number)
   if (!unit || !fraction) return parseInteger(text)
-  const count = fraction[0] * NANOSECONDS[unit as TemporalType['unit']]
-  const divisor = fraction[1] * NANOSECONDS[type.unit]
-  return parseInteger(String(count % divisor ? Number(count) / Number(divisor) : count / divisor))
+  const nanoseconds = fraction[0] * NANOSECONDS[unit as TemporalType['unit']]
+  return amongIntegers([nanoseconds, fraction[1] * NANOSECONDS[type.unit]])
 }
 
 function parseHex(text: string): Typed | undefined {
@@ -109,7 +115,13 @@ function parseHex(text: string): Typed | undefined {
 function parseText(typed: string): Typed {
   const spell = (text: string) => ['↵', '\n', '\r\n'].map((end) => text.replaceAll('↵', end))
   const literals = [...new Set([typed.trim(), typed].flatMap(spell))]
-  const tests = literals.filter(isCut).map((text) => ({ $startsWith: text.slice(0, -1) }))
+  const tests = literals.flatMap((text): Test[] => {
+    const start = isCut(text) ? text.slice(0, -1) : text
+    // Only a pattern sees bytes that are not UTF-8 as the grid does.
+    if (text.includes('\ufffd'))
+      return [{ $regex: `^${escapeRegex(start)}${isCut(text) ? '' : '$'}` }]
+    return isCut(text) ? [{ $startsWith: start }] : []
+  })
   return { literals, tests, first: typed.trim() }
 }
 

@@ -1,6 +1,6 @@
 // Tests of all the text in a column, at any depth.
 import type { Filter } from 'marquetry'
-import { type Field, isBinary, isEncoded, isStruct, withoutNamesakes } from '../model/fields'
+import { type Field, isBinary, isEncoded, isStruct } from '../model/fields'
 import type { View } from '../model/view'
 import type { Test } from './typed'
 
@@ -8,12 +8,8 @@ export function compileSearch({ search, binary }: View, fields: Field[]): Filter
   const text = search.trim()
   const hasCase = text.toLowerCase() !== text.toUpperCase()
   // A search for bytes is several times faster.
-  const test = hasCase
-    ? { $regex: text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), $options: 'iu' }
-    : { $contains: text }
-  return anyOf(
-    withoutNamesakes(fields).flatMap((field) => findText(field, field.name, test, binary)),
-  )
+  const test = hasCase ? { $regex: escapeRegex(text), $options: 'iu' } : { $contains: text }
+  return anyOf(fields.flatMap((field) => findText(field, field.name, test, binary)))
 }
 
 /** One filter for each place that holds text. The element of a list has no `path`. */
@@ -23,10 +19,11 @@ export function findText(
   test: Test,
   binary: View['binary'],
 ): Filter[] {
+  if (!field.hasOwnPath) return []
   const on = (inner: Test) => (path === undefined ? inner : { [path]: inner }) as Filter
   if (field.dataType.kind === 'utf8' || (binary === 'text' && isBinary(field))) return [on(test)]
   if (isStruct(field)) {
-    return withoutNamesakes(field.children).flatMap((child) =>
+    return field.children.flatMap((child) =>
       findText(child, path === undefined ? child.name : `${path}.${child.name}`, test, binary),
     )
   }
@@ -37,6 +34,10 @@ export function findText(
 
 export function holdsText(field: Field, binary: View['binary']): boolean {
   return findText(field, undefined, {}, binary).length > 0
+}
+
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 }
 
 export function anyOf(filters: Filter[]): Filter {

@@ -10,8 +10,13 @@ export interface Typed {
   tests?: Test[]
   /** What `<` and `≥` compare with. Null and NaN have no place in the order. */
   first?: Literal
-  /** For a period, such as a day: the first value after it. */
+  /** The first value after it, if it is not just `first`: the day after a day. */
   end?: Literal
+}
+
+/** A value that no cell can have, with the least one above it that a cell can. */
+export function justBelow(next: Literal): Typed {
+  return { literals: [], first: next, end: next }
 }
 
 export function exactly(literal: Literal): Typed {

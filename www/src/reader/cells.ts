@@ -31,6 +31,7 @@ const COLUMN_FAULTS = [
   'CHECKSUM',
   'ENCRYPTED',
   'DECRYPTION',
+  'NO_AAD_PREFIX',
   'OUT_OF_RANGE',
   'SCHEMA_MISMATCH',
 ]
@@ -51,7 +52,7 @@ export async function readBlocks(
     return blocks
   } catch (error) {
     signal.throwIfAborted()
-    const problem = table.explain(error)
+    const problem = table.classify(error)
     const failed = blocks.map(({ cells }) => ({ cells, problem }))
     if (!COLUMN_FAULTS.includes(problem.code)) return failed
     const read = (part: Partial<Window>) => readBlocks(table, { ...window, ...part }, style, signal)

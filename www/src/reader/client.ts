@@ -1,7 +1,7 @@
 import { proxy, wrap } from 'comlink'
 import type { Job } from './job'
 import type { Traffic } from './meter'
-import type { News, Outcome, Service, Tasks } from './worker'
+import type { Outcome, Service, Tasks, Update } from './worker'
 
 export type TaskName = keyof Tasks
 export type Input<Name extends TaskName> = Parameters<Tasks[Name]>[0]
@@ -24,14 +24,14 @@ export class Reader {
   readonly #service = wrap<Service>(this.#worker)
   readonly #reports = new Map<number, (progress: never) => void>()
   readonly #waiting = new Set<(outcome: Outcome) => void>()
-  #death: Outcome | undefined
+  #crash: Outcome | undefined
   #jobs = 0
 
   constructor() {
-    this.#service.listen(proxy((news: News) => this.#hear(news)))
+    this.#service.listen(proxy((update: Update) => this.#receive(update)))
     this.#worker.onerror = () => {
-      this.#death = { problem: { code: 'INIT', message: 'The worker that reads files stopped.' } }
-      for (const settle of this.#waiting) settle(this.#death)
+      this.#crash = { problem: { code: 'INIT', message: 'The worker that reads files stopped.' } }
+      for (const settle of this.#waiting) settle(this.#crash)
     }
   }
 
@@ -49,7 +49,7 @@ export class Reader {
     const { promise, resolve } = Promise.withResolvers<Outcome>()
     this.#waiting.add(resolve)
     this.#service.run(id, name, input).then(resolve)
-    const outcome = this.#death ?? (await promise)
+    const outcome = this.#crash ?? (await promise)
     this.#waiting.delete(resolve)
     this.#reports.delete(id)
     signal.removeEventListener('abort', cancel)
@@ -63,9 +63,9 @@ export class Reader {
     this.#worker.terminate()
   }
 
-  #hear(news: News): void {
-    if ('traffic' in news) this.#update(news.traffic)
-    else this.#reports.get(news.job)?.(news.progress as never)
+  #receive(update: Update): void {
+    if ('traffic' in update) this.#update(update.traffic)
+    else this.#reports.get(update.job)?.(update.progress as never)
   }
 
   #update(change: Partial<Activity>): void {

@@ -1,6 +1,6 @@
 import type { Literal, ParquetFile, ReadOptions } from 'marquetry'
 import { describeFields, type Field } from '../model/fields'
-import { type Fact, formatBytes, formatCount } from '../model/figures'
+import { type Fact, formatCount, formatSize } from '../model/figures'
 import { mergeRanges, type Range } from '../model/ranges'
 import { formatValue, type Style } from '../values/format'
 import { formatTemporal } from '../values/times'
@@ -71,7 +71,7 @@ export function describeChunk(
   const { min, max, nullCount } = chunk.statistics ?? {}
   const indexes = [chunk.hasPageIndex && 'page index', chunk.hasBloomFilter && 'Bloom filter']
   facts.push(
-    ['Size', `${formatBytes(chunk.compressedSize)}, ${formatBytes(chunk.uncompressedSize)} raw`],
+    ['Size', `${formatSize(chunk.compressedSize)}, ${formatSize(chunk.uncompressedSize)} raw`],
     ['Codec', chunk.codec],
     ['Encodings', chunk.encodings.join(', ')],
   )

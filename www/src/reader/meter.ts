@@ -1,6 +1,7 @@
 import type { OpenOptions } from 'marquetry'
 import { mergeRanges, type Range, sumRanges } from '../model/ranges'
 import type { LocalFile } from '../model/source'
+import { NoReply } from './failures'
 
 export interface Traffic {
   requests: number
@@ -56,7 +57,9 @@ export class Meter {
   watchFetch(name?: string): OpenOptions['fetch'] {
     return async (address, init) => {
       this.#requests++
-      const response = await fetch(address, init)
+      const response = await fetch(address, init).catch((cause) => {
+        throw new NoReply(undefined, { cause })
+      })
       if (!response.ok || !response.body) return response
       let position = response.status === 206 ? findStart(response, init) : 0
       const counter = new TransformStream<Uint8Array, Uint8Array>({

@@ -17,7 +17,7 @@ export interface Member {
 }
 
 /** Someone is watching, and can try again, so a server that hangs is given up on after 20 s. */
-const PATIENCE = { timeout: 10_000, retries: 1 }
+const RETRY_OPTIONS = { timeout: 10_000, retries: 1 }
 const PARQUET_NAME = /\.(parquet|parq|pq)(\.[^/]*)?$/i
 /** Hive's files have no extension. The others tell the library of a table format, or it skips them. */
 const FOR_LISTING = /(^|\/)[^/.]*$|\/[._]|\.metadata\.json/
@@ -37,10 +37,14 @@ export class Opener {
     const { source, meter } = this
     if (!isDataset(source)) {
       const place = 'url' in source ? source.url : meter.watchFile(source.files[0] as LocalFile)
-      return openParquet(place, { ...PATIENCE, fetch: meter.watchFetch(this.name), decryption })
+      return openParquet(place, {
+        ...RETRY_OPTIONS,
+        fetch: meter.watchFetch(this.name),
+        decryption,
+      })
     }
     const { openDataset } = await import('marquetry/dataset')
-    const options = { ...PATIENCE, fetch: meter.watchFetch(), decryption }
+    const options = { ...RETRY_OPTIONS, fetch: meter.watchFetch(), decryption }
     if ('url' in source) return openDataset(source.url, { ...options, endpoint: source.endpoint })
     const files = chooseFiles(source.files).map((file) => meter.watchFile(file))
     // On a disk, reading every footer costs little.
@@ -54,7 +58,7 @@ export class Opener {
       'url' in source
         ? await findUrl(path, source.endpoint)
         : meter.watchFile(chooseFiles(source.files).find((file) => file.path === path) as LocalFile)
-    const options = { ...PATIENCE, fetch: meter.watchFetch(), decryption }
+    const options = { ...RETRY_OPTIONS, fetch: meter.watchFetch(), decryption }
     return {
       file: await openParquet(place, options),
       name: typeof place === 'string' ? place : path,

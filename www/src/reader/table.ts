@@ -4,7 +4,7 @@ import { describeFields, type Field } from '../model/fields'
 import type { Keys } from '../model/keys'
 import type { Problem } from '../model/problem'
 import type { Source } from '../model/source'
-import { writeValue } from '../query/code'
+import { writeValue } from '../query/write-value'
 import { openWithKeys } from './decryption'
 import { classify } from './failures'
 import type { Meter } from './meter'
@@ -92,7 +92,7 @@ export class Table {
     this.#current?.selection.close()
   }
 
-  explain(error: unknown): Problem {
+  classify(error: unknown): Problem {
     return classify(error, { isLocal: this.isLocal, isOpening: false })
   }
 }

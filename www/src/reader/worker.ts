@@ -10,24 +10,24 @@ import type { Job } from './job'
 import { describeChunk, findLiveRanges, type Place, readLayout } from './layout'
 import { Meter, type Traffic } from './meter'
 import { profileColumn } from './profile/profile'
-import type { Tally } from './selection/selection'
+import type { RowCount } from './selection/selection'
 import { Table } from './table'
 
 export type Tasks = typeof tasks
 export type Service = typeof service
 export type Outcome = { value: unknown } | { problem: Problem }
-export type News = { traffic: Traffic } | { job: number; progress: unknown }
+export type Update = { traffic: Traffic } | { job: number; progress: unknown }
 
-const NEWS_MILLISECONDS = 60
+const UPDATE_MILLISECONDS = 60
 const PREVIEW_CHARACTERS = 160
 
 let table: Table
 let mapped: { name: string; size: number } | undefined
-let tell: (news: News) => void
+let tell: (update: Update) => void
 let trafficTimer: ReturnType<typeof setTimeout> | undefined
 const jobs = new Map<number, AbortController>()
 const meter = new Meter(() => {
-  if (table && !trafficTimer) trafficTimer = setTimeout(tellTraffic, NEWS_MILLISECONDS)
+  if (table && !trafficTimer) trafficTimer = setTimeout(tellTraffic, UPDATE_MILLISECONDS)
 })
 
 function tellTraffic(): void {
@@ -44,7 +44,7 @@ const tasks = {
     tellTraffic()
     return table.describe()
   },
-  count: ({ filter }: Query, job: Job<Tally>) => table.select(filter).count(job),
+  count: ({ filter }: Query, job: Job<RowCount>) => table.select(filter).count(job),
   blocks: (window: Window, { signal }: Job) =>
     readBlocks(table, window, { limit: PREVIEW_CHARACTERS }, signal),
   async cell({ query, row, column }: { query: Query; row: number; column: number }, job: Job) {
@@ -54,8 +54,8 @@ const tasks = {
     if (text && typeof text === 'object') throw text
     return { text }
   },
-  profile: ({ query, path }: { query: Query; path: string }, job: Job<number>) =>
-    profileColumn(table, query, path, job),
+  profile: ({ query, id }: { query: Query; id: number }, job: Job<number>) =>
+    profileColumn(table, query, id, job),
   download: ({ query, format }: { query: Query; format: 'csv' | 'arrows' }, job: Job<number>) =>
     (format === 'csv' ? writeCsv : writeArrow)(table, query, job),
   async layout(member: number, { signal }: Job) {
@@ -81,7 +81,7 @@ const tasks = {
 }
 
 const service = {
-  listen(listener: (news: News) => void): void {
+  listen(listener: (update: Update) => void): void {
     tell = listener
   },
   cancel(id: number): void {
@@ -97,12 +97,12 @@ const service = {
       timer ??= setTimeout(() => {
         timer = undefined
         tell({ job: id, progress: latest })
-      }, NEWS_MILLISECONDS)
+      }, UPDATE_MILLISECONDS)
     }
     try {
       return { value: await tasks[name](input as never, { signal: controller.signal, report }) }
     } catch (error) {
-      return { problem: name === 'open' ? toProblem(error) : table.explain(error) }
+      return { problem: name === 'open' ? toProblem(error) : table.classify(error) }
     } finally {
       clearTimeout(timer)
       jobs.delete(id)

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks'
-import { formatBytes, plural } from '../model/figures'
+import { formatSize, plural } from '../model/figures'
 import { nameSource, resolveSource, type Source } from '../model/source'
 import { writeProgram } from '../query/code'
 import type { Query } from '../query/query'
@@ -31,7 +31,7 @@ export function FileBar({ reader, info, source, query, columns, total, onClose }
     files && plural(files.length, 'file'),
     numRows !== undefined && plural(numRows, 'row'),
     plural(schema.length, 'column'),
-    byteLength !== undefined && formatBytes(byteLength),
+    byteLength !== undefined && formatSize(byteLength),
   ].filter(Boolean)
   const close = (): void => setDialog(undefined)
   const action = (kind: 'code' | 'download', label: string) => (
@@ -74,7 +74,7 @@ function CodeDialog({ code, onClose }: { code: string; onClose(): void }) {
   return (
     <Dialog title="This view as code" onClose={onClose}>
       <p class="muted">It gives these rows and columns as Arrow, in Node or in a page.</p>
-      <Excerpt text={code} />
+      <Excerpt text={code} isCode />
       <div class="actions">
         <CopyButton text={code} />
       </div>

@@ -14,7 +14,6 @@ import { Working } from './parts/working'
 interface Props {
   reader: Reader
   info: TableInfo
-  usable: Map<string, Field>
   view: View
   query: Query | undefined
   /** Why the view has no query. */
@@ -23,10 +22,10 @@ interface Props {
   /** Undefined if the number of rows is known without one. */
   count: Task<'count'> | undefined
   firstRow: number
-  charted: string | undefined
+  charted: Field | undefined
   sought: { name: string } | undefined
   onView(view: View): void
-  onChart(path: string): void
+  onChart(field: Field): void
   onRow(row: number): void
   onProblem(problem: Problem | undefined): void
 }

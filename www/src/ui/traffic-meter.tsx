@@ -1,4 +1,4 @@
-import { formatBytes, formatCount, formatDuration, formatShare, plural } from '../model/figures'
+import { formatCount, formatDuration, formatShare, formatSize, plural } from '../model/figures'
 import type { Reader } from '../reader/client'
 import type { Pruning } from '../reader/selection/selection'
 import type { TableInfo } from '../reader/table'
@@ -22,12 +22,12 @@ export function TrafficMeter({ reader, info, isLocal, pruning }: MeterProps) {
   const covered = Math.min(fetched, size ?? fetched)
   return (
     <footer class="traffic">
-      <span title={`${formatBytes(bytes)} with repeats`}>
+      <span title={`${formatSize(bytes)} with repeats`}>
         {size !== undefined && (
           <progress aria-label="Share of the file read" value={covered} max={size} />
         )}
-        {isLocal ? 'Read' : 'Fetched'} <b>{formatBytes(covered)}</b>
-        {size !== undefined && ` of ${formatBytes(size)} (${formatShare(covered, size)})`}
+        {isLocal ? 'Read' : 'Fetched'} <b>{formatSize(covered)}</b>
+        {size !== undefined && ` of ${formatSize(size)} (${formatShare(covered, size)})`}
       </span>
       <span>{plural(requests, isLocal ? 'read' : 'request')}</span>
       <span>

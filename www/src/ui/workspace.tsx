@@ -1,10 +1,10 @@
 import { useMemo, useRef, useState } from 'preact/hooks'
 import { findColumns, listShown } from '../model/columns'
-import { listChains, listUsable } from '../model/fields'
+import { type Field, listUsable } from '../model/fields'
 import { attempt, type Problem } from '../model/problem'
 import { narrow, type View } from '../model/view'
-import { writeValue } from '../query/code'
 import { compileQuery } from '../query/query'
+import { writeValue } from '../query/write-value'
 import type { Reader } from '../reader/client'
 import type { TableInfo } from '../reader/table'
 import { ChartPanel } from './charts/chart-panel'
@@ -34,10 +34,9 @@ export function Workspace({ reader, info: opened, onClose }: Props) {
   const [view, setView] = useState(visit.view)
   const row = useRef(visit.row)
   const [pane, setPane] = useState<(typeof PANES)[number]>('Rows')
-  const [charted, setCharted] = useState<string>()
+  const [charted, setCharted] = useState<Field>()
   const [sought, setSought] = useState<{ name: string }>()
   const [rowsProblem, setRowsProblem] = useState<Problem>()
-  const chains = useMemo(() => listChains(schema), [schema])
   const usable = useMemo(() => listUsable(schema), [schema])
   const columns = useMemo(
     () => findColumns(schema, attempt(() => listShown(schema, view)).value),
@@ -68,8 +67,8 @@ export function Workspace({ reader, info: opened, onClose }: Props) {
     replaceVisitSoon({ source, view, row: next })
   }
 
-  function chart(path: string): void {
-    setCharted(path)
+  function chart(field: Field): void {
+    setCharted(field)
     setPane('Charts')
   }
 
@@ -101,7 +100,7 @@ export function Workspace({ reader, info: opened, onClose }: Props) {
         <section class="rows" aria-label="Rows">
           <FilterBar {...{ schema, usable, view }} onView={changeView} />
           <Rows
-            {...{ reader, info, usable, view, query, problem, columns, charted, sought }}
+            {...{ reader, info, view, query, problem, columns, charted, sought }}
             count={needsCount ? count : undefined}
             firstRow={visit.row}
             onView={changeView}
@@ -113,8 +112,7 @@ export function Workspace({ reader, info: opened, onClose }: Props) {
         <aside class="charts" aria-label="Charts">
           <ChartPanel
             {...{ reader, query, filterKey, total }}
-            field={charted === undefined ? undefined : chains.get(charted)?.at(-1)}
-            canFilter={charted !== undefined && usable.has(charted)}
+            field={charted}
             knownProblem={rowsProblem}
             onNarrow={(condition) => changeView(narrow(view, condition))}
           />

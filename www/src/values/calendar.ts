@@ -1,7 +1,7 @@
 // Months since January 1970, for wall-clock times in nanoseconds. A Date refuses the far years, so
 // these work within one era of 400 years.
 import { DAYS_PER_ERA, NANOSECONDS } from '../../../src/js/values/units'
-import { roundDown } from '../model/ranges'
+import { roundDown } from '../model/arithmetic'
 
 const MONTHS_PER_ERA = 4800
 const DAY_MILLISECONDS = 86_400_000

@@ -1,6 +1,6 @@
 // Time zones. Instants and wall-clock times are both nanoseconds since 1970.
 import { NANOSECONDS, SECONDS_PER_DAY } from '../../../src/js/values/units'
-import { roundDown } from '../model/ranges'
+import { findFirst, roundDown } from '../model/arithmetic'
 
 const OFFSET = /([+-])(\d\d):?(\d\d)?(?::(\d\d))?$/
 /** `Intl` refuses the days beyond 100 million. */
@@ -44,12 +44,30 @@ export class Zone {
     return offset === this.#offsetOfDay(day + 1) ? offset : this.#lookUp(second)
   }
 
-  /** Two in the hour that autumn repeats. A time that spring skips moves forward. */
-  findInstants(wall: bigint): [bigint, ...bigint[]] {
-    const early = wall - this.offsetAt(wall - NANOSECONDS.day)
-    const late = wall - this.offsetAt(wall + NANOSECONDS.day)
-    if (early === late || late + this.offsetAt(late) !== wall) return [early]
-    return early + this.offsetAt(early) === wall ? [early, late] : [late]
+  /** Two in the hour that autumn repeats, and none in the one that spring skips. */
+  findInstants(wall: bigint): bigint[] {
+    const [early, late] = this.#listCandidates(wall)
+    if (early === late) return [early]
+    return [early, late].filter((instant) => instant + this.offsetAt(instant) === wall)
+  }
+
+  /** When the clock first reaches a time, or jumps past it. */
+  findStart(wall: bigint): bigint {
+    const [first] = this.findInstants(wall)
+    if (first !== undefined) return first
+    const [after, before] = this.#listCandidates(roundDown(wall, NANOSECONDS.s))
+    const instantAt = (second: number): bigint => before + BigInt(second) * NANOSECONDS.s
+    const hasJumped = (second: number): boolean =>
+      this.offsetAt(instantAt(second)) !== this.offsetAt(before)
+    return instantAt(findFirst(Number((after - before) / NANOSECONDS.s), hasJumped))
+  }
+
+  /** The instant of a time by the offset of the day before, and by that of the day after. */
+  #listCandidates(wall: bigint): [bigint, bigint] {
+    return [
+      wall - this.offsetAt(wall - NANOSECONDS.day),
+      wall - this.offsetAt(wall + NANOSECONDS.day),
+    ]
   }
 
   #offsetOfDay(day: number): bigint {

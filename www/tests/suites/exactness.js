@@ -5,10 +5,12 @@ import { join } from 'node:path'
 import { before, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
+import { runCode } from '../support/code.js'
 import { expected, folder, here, pathOf } from '../support/files.js'
 
 const MODULES = [
   'model/view',
+  'query/code',
   'query/query',
   'reader/cells',
   'reader/meter',
@@ -62,8 +64,10 @@ export default function exactness() {
     )
     const compile = (view) => compileQuery({ ...WHOLE_FILE, ...view }, table.schema)
     const count = (...conditions) => table.data.count({ filter: compile({ conditions }).filter })
-    const chart = async (path) => (await viewer.profileColumn(table, compile({}), path, job)).chart
-    return { table, compile, count, chart }
+    const chartField = async ({ id }) =>
+      (await viewer.profileColumn(table, compile({}), id, job)).chart
+    const chart = (name) => chartField(table.schema.find((field) => field.name === name))
+    return { table, compile, count, chart, chartField }
   }
 
   test('each value that the grid shows finds its own row', async () => {
@@ -109,14 +113,66 @@ export default function exactness() {
       [['date', 'lte', '1969'], 4],
       [['time', 'eq', '3:00'], 1],
       [['duration', 'gte', '0.002 ms'], 2],
+      [['duration', 'gt', '-1500 ns'], 5],
+      [['unsigned', 'eq', '18446744073709551614.5'], 0],
+      [['unsigned', 'gt', '18446744073709551612.5'], 3],
+      [['unsigned', 'lte', '18446744073709551612.5'], 5],
       [['text', 'in', '"x, y", "q", null'], 3],
     ]) {
       assert.equal(await count(condition), rows, String(condition))
     }
   })
 
+  test('a time that the clock skips equals none, and lies between its neighbours', async () => {
+    const { count } = await open('clocks')
+    for (const [path, wall] of [
+      ['hour skipped', '2024-03-31 02:30:00'],
+      ['half an hour skipped', '2024-10-06 02:10:00'],
+      ['midnight skipped', '2017-10-15 00:20:00'],
+      ['day skipped', '2011-12-30 12:00:00'],
+    ]) {
+      const walls = expected.walls[path]
+      const before = walls.filter((other) => other < wall).length
+      const after = walls.length - before
+      const counts = { eq: 0, ne: walls.length, lt: before, lte: before, gt: after, gte: after }
+      for (const [operator, rows] of Object.entries(counts))
+        assert.equal(await count([path, operator, wall]), rows, `${path} ${operator}`)
+    }
+  })
+
+  test('≠ keeps no null, even for a value that no cell can have', async () => {
+    const { count } = await open('types')
+    assert.equal(await count(['big', 'ne', '0.5']), 1)
+  })
+
+  test('a field whose path names another is not mistaken for it', async () => {
+    const { table, compile, count, chartField } = await open('clashing')
+    const [, struct, first, second] = table.schema
+    const labels = []
+    for (const field of [struct.children[0], first, second])
+      labels.push((await chartField(field)).bars[0].label)
+    assert.deepEqual(labels, ['inner', 'first', 'second'])
+    assert.equal(await table.data.count({ filter: compile({ search: 'OTHER' }).filter }), 1)
+    assert.equal(await count(['a', 'contains', 'other'], ['$not', 'ne', 'x']), 1)
+  })
+
+  test('a map is not turned to the antimeridian if a shape goes round the world', async () => {
+    const { chart } = await open('world')
+    assert.deepEqual((await chart('shape')).frame.bounds, [-180, -60, 180, 60])
+  })
+
+  test('code for binary as text leaves a geometry its bytes', async () => {
+    const { table, compile } = await open('stored')
+    const source = { files: [{ path: pathOf('stored') }] }
+    const read = async (columns) =>
+      runCode(viewer.writeProgram(source, table, compile({ binary: 'text', columns })))
+    assert.equal((await read(['impala'])).get(0).impala, 'Zürich')
+    const { shape } = (await read(['impala', 'shape'])).get(1)
+    assert.equal(Buffer.from(shape).readDoubleLE(5), 1.5)
+  })
+
   test('each bar finds as many rows as it counts', async () => {
-    for (const name of ['spreads', 'awkward']) {
+    for (const name of ['spreads', 'awkward', 'clocks']) {
       const { table, count, chart } = await open(name)
       for (const { path } of table.schema) {
         const { bars, kind } = await chart(path)

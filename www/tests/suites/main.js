@@ -105,6 +105,8 @@ export default function main(site) {
       ['.*', 0],
     ]) {
       await page.getByLabel('Search the text').fill(text)
+      // The first waits for the pause that starts a search by itself.
+      if (text !== 'NUMBER 2') await page.keyboard.press('Enter')
       await counted(page, `${count} of 480 rows`)
     }
     await page.getByLabel('Search the text').fill('')

@@ -10,6 +10,7 @@ import {
   download,
   fact,
   follow,
+  header,
   row,
   see,
 } from '../support/actions.js'
@@ -95,6 +96,20 @@ export default function values(site) {
       'A station with a long name, number 2 160 (33.3%)',
     ).click()
     await counted(page, '160 of 480 rows')
+  })
+
+  test('maps shapes across the antimeridian side by side, and filters there', async (t) => {
+    const page = await site.open(t, 'pacific')
+    const panel = await chart(page, 'shape')
+    await see(header(page, 'shape'), 'geometry')
+    assert.equal(await fact(panel, 'X'), '175 to -175')
+    const { x, y, width, height } = await panel.locator('canvas').boundingBox()
+    await page.mouse.move(x + 0.35 * width, y + 2)
+    await page.mouse.down()
+    await page.mouse.move(x + 0.75 * width, y + height - 2)
+    await page.mouse.up()
+    await counted(page, '4 of 11 rows')
+    await see(panel, '179 to -178')
   })
 
   test('narrows "match any" by a bar, and does not widen it', async (t) => {

@@ -33,7 +33,7 @@ def write(name, table, **options):
 
 # 100 million rows. `million` tells the row group, and `edge` marks the last row of each.
 edge = pa.concat_arrays([pa.repeat(False, 999_999), pa.array([True])])
-schema = pa.schema({"million": pa.int32(), "edge": pa.bool_()})
+schema = pa.schema([("million", pa.int32(), False), ("edge", pa.bool_(), False)])
 with pq.ParquetWriter(folder / "tall.parquet", schema, compression="zstd") as writer:
     for million in range(100):
         column = pa.repeat(pa.scalar(million, pa.int32()), 1_000_000)
@@ -75,6 +75,8 @@ types = {
 }
 write("types", pa.table(types))
 write("twins", pa.table([[1], [2], [3]], names=["a", "a", "7"]))
+clashing = [[5], [{"b": "inner", "c": "other"}], ["first"], ["second"], [""]]
+write("clashing", pa.table(clashing, names=["a.b", "a", "twin", "twin", "$not"]))
 
 JSON = ['{"b": 1234567890.123456789012, "1":[NaN, -Infinity]}', "{not json"]
 POINT = struct.pack("<BIdd", 1, 1, 1.5, 2)
@@ -116,6 +118,7 @@ autumn = int(datetime(2024, 11, 3, 5, 30, tzinfo=UTC).timestamp())
 awkward = {
     "text": ["", "AB  ", "a\nb", "c\r\nd", "x, y", '"q"', "null", "😀" * 200],
     "bytes": [b"", b"0x41", b"A", b"\xff", b" b ", b"\0" * 200, b"y" * 200, "é".encode()],
+    "broken": pa.array([b"(%d\xff" % n + b"z" * 30 * n for n in range(8)]).view(pa.string()),
     "double": [math.nan, math.inf, -math.inf, -0.0, 1e-320, 1e21, 0.1 + 0.2, -1.5],
     "single": pa.array([0.9, 1e-45, 3.4e38, 16777216, 0.1, -7, 1e-7, math.nan], pa.float32()),
     "half": pa.array([0.1, 65504, 6e-8, 1, 2049, -0.3, 0, 7], pa.float32()).cast(pa.float16()),
@@ -137,6 +140,23 @@ awkward = {
     "flag": [True, *[None] * 6, False],
 }
 write("awkward", pa.table(awkward))
+
+# Every ten minutes for two days around a change of the clock, with Python's wall-clock times.
+changes = {
+    "hour skipped": ("Europe/Berlin", 2024, 3, 31),
+    "half an hour skipped": ("Australia/Lord_Howe", 2024, 10, 5),
+    "midnight skipped": ("America/Sao_Paulo", 2017, 10, 15),
+    "day skipped": ("Pacific/Apia", 2011, 12, 30),
+    "edge skipped": ("Pacific/Chatham", 2024, 9, 28),
+    "edge repeated": ("Pacific/Chatham", 2024, 4, 6),
+}
+clocks = {}
+expected["walls"] = {}
+for name, (zone, *day) in changes.items():
+    steps = [datetime(*day, tzinfo=UTC) + timedelta(minutes=10 * n) for n in range(-72, 216)]
+    clocks[name] = pa.array(steps, pa.timestamp("ns", zone))
+    expected["walls"][name] = [str(step.astimezone(ZoneInfo(zone)))[:19] for step in steps]
+write("clocks", pa.table(clocks))
 
 nanoseconds = pa.array([-1500, 1_720_000_000_123_456_789], pa.timestamp("ns"))
 write("int96", pa.table({"at": nanoseconds}), use_deprecated_int96_timestamps=True)
@@ -218,6 +238,13 @@ shapes = [
 geo = {"version": "1.1.0", "columns": {"shape": {**geo["columns"]["shape"], "crs": None}}}
 places = pa.table({"id": range(len(shapes)), "shape": shapely.to_wkb(shapes)})
 write("places", places.replace_schema_metadata({"geo": json.dumps(geo)}))
+
+# Points from 175 east to 175 west.
+pacific = [shapely.Point((x + 180) % 360 - 180, x % 2) for x in range(175, 186)]
+geo = {"version": "1.1.0", "columns": {"shape": {"encoding": "WKB", "geometry_types": []}}}
+for name, members in [("pacific", pacific), ("world", [shapely.box(-180, -60, 180, 60)])]:
+    table = pa.table({"shape": shapely.to_wkb(members)})
+    write(name, table.replace_schema_metadata({"geo": json.dumps(geo)}))
 
 metadata = pq.read_metadata(folder / "shuffled.parquet")
 expected["keyBytes"] = sum(

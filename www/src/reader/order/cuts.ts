@@ -2,8 +2,8 @@
 // library: values, NaN and then null. Descending, it is NaN, values and null.
 import type { Filter, Literal, ReadOptions } from 'marquetry'
 import { readRows } from 'marquetry/rows'
-import { writeValue } from '../../query/code'
 import type { SortKey } from '../../query/query'
+import { writeValue } from '../../query/write-value'
 import { ROW_FORMS } from '../../values/format'
 import type { Data } from '../opener'
 

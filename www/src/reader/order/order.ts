@@ -1,19 +1,19 @@
 import type { Filter } from 'marquetry'
 import type { SortKey } from '../../query/query'
 import type { Data } from '../opener'
-import { Section, type Stretch } from './section'
+import { Section, type SortedRange } from './section'
 
 /** The first pages need only the best rows, which statistics often find without reading the rest. */
 const FIRST_ROWS = 4096
 /** Sorting takes about 60 bytes for each. */
 const MOST_SORTED_ROWS = 6_000_000
-const KEPT_STRETCHES = 4
+const KEPT_RANGES = 4
 
 /** The numbers of a read's rows, in its order. Each page is a `take` of some, and sorts nothing. */
 export class Order {
   readonly #stop = new AbortController()
   readonly #whole: Section
-  #stretches: Stretch[] = []
+  #ranges: SortedRange[] = []
   #queue: Promise<unknown> = Promise.resolve()
 
   constructor(
@@ -42,20 +42,20 @@ export class Order {
     this.#stop.abort()
   }
 
-  #find(place: number): Stretch | undefined {
-    return this.#stretches.find(({ start, rows }) => start <= place && place < start + rows.length)
+  #find(place: number): SortedRange | undefined {
+    return this.#ranges.find(({ start, rows }) => start <= place && place < start + rows.length)
   }
 
   /** One at a time, since the one before may bring this place too. */
-  #load(place: number, signal: AbortSignal): Promise<Stretch> {
+  #load(place: number, signal: AbortSignal): Promise<SortedRange> {
     const loading = this.#queue.then(async () => {
       signal.throwIfAborted()
       const known = this.#find(place)
       if (known) return known
       const { first } = this.sizes
-      const stretch = await (place < first ? this.#whole.read(0, first) : this.#whole.find(place))
-      this.#stretches = [stretch, ...this.#stretches].slice(0, KEPT_STRETCHES)
-      return stretch
+      const range = await (place < first ? this.#whole.read(0, first) : this.#whole.find(place))
+      this.#ranges = [range, ...this.#ranges].slice(0, KEPT_RANGES)
+      return range
     })
     this.#queue = loading.catch(() => {})
     return loading

@@ -11,7 +11,7 @@ import type { Data } from '../opener'
 import { type Cut, chooseCuts, sampleKey } from './cuts'
 
 /** The numbers of the rows from one place in the order on. */
-export interface Stretch {
+export interface SortedRange {
   start: number
   rows: Float64Array
 }
@@ -37,7 +37,7 @@ export class Section {
     private size?: number,
   ) {}
 
-  async read(offset: number, limit?: number): Promise<Stretch> {
+  async read(offset: number, limit?: number): Promise<SortedRange> {
     const { data, signal } = this.context
     const { columns } = await readColumns(data, {
       columns: [],
@@ -52,8 +52,8 @@ export class Section {
     return { start: offset, rows: columns[ROW_NUMBER] as Float64Array }
   }
 
-  /** The stretch that holds a place. */
-  async find(place: number): Promise<Stretch> {
+  /** The range that holds a place. */
+  async find(place: number): Promise<SortedRange> {
     const { data, most, signal } = this.context
     const [key, ...laterKeys] = this.keys
     if (!key) return this.read(place - (place % most), most)

@@ -1,6 +1,6 @@
 import { formatDecimal } from '../../../../src/js/values/format'
 import type { Count } from '../../../../src/js/values/units'
-import { clamp } from '../../model/ranges'
+import { clamp } from '../../model/arithmetic'
 
 export interface Mean {
   add(value: Count): void

@@ -1,7 +1,7 @@
 // Bins that are 1, 2 or 5 times a power of ten wide.
 import { roundToHalf } from '../../../../src/js/values/float16'
 import type { Count } from '../../../../src/js/values/units'
-import { roundDown } from '../../model/ranges'
+import { roundDown } from '../../model/arithmetic'
 import { formatFloat } from '../../values/format'
 import type { Step } from './histogram'
 

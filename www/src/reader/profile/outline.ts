@@ -1,15 +1,18 @@
 // The summary of geometries: all their shapes, as coarse as they must be to fit in bounded memory.
+import type { GeometryInfo } from 'marquetry'
 import type { GeoJson } from '../../model/fields'
 import { type Fact, formatCount } from '../../model/figures'
-import type { Bounds, Shape, Summary } from './summary'
+import { type Bounds, toEastward, toStoredBox } from '../../model/frame'
+import { Extent } from './extent'
+import type { Shape, Summary } from './summary'
 
 const MOST_VERTICES = 150_000
 /** Across the extent. No screen shows finer ones. */
 const MOST_CELLS = 4096
 
 /** Vertices snap to a grid, on which shapes that look alike become one. */
-export function outline(): Summary {
-  const bounds: Bounds = [Infinity, Infinity, -Infinity, -Infinity]
+export function outline(info: GeometryInfo): Summary {
+  const extent = new Extent(info)
   const types = new Map<string, number>()
   let shapes = new Map<string, Shape>()
   let vertices = 0
@@ -34,17 +37,15 @@ export function outline(): Summary {
     const rings = given.map((positions) => {
       const ring: number[] = []
       for (const [x = Number.NaN, y = Number.NaN] of positions) {
-        if (!Number.isFinite(x + y)) continue
-        ring.push(x, y)
-        bounds[0] = Math.min(bounds[0], x)
-        bounds[1] = Math.min(bounds[1], y)
-        bounds[2] = Math.max(bounds[2], x)
-        bounds[3] = Math.max(bounds[3], y)
+        if (Number.isFinite(x + y)) ring.push(x, y)
       }
+      extent.add(ring)
       return ring
     })
     if (!rings[0]?.length) return
-    const [west, south, east, north] = bounds.map((side) => side / MOST_CELLS) as Bounds
+    const [west, south, east, north] = extent.frame.bounds.map(
+      (side) => side / MOST_CELLS,
+    ) as Bounds
     const finest = Math.max(east - west, north - south)
     if (cell < finest / 2) coarsen(2 ** Math.floor(Math.log2(finest)))
     keep({ kind, rings })
@@ -70,10 +71,21 @@ export function outline(): Summary {
     finish() {
       const facts: Fact[] = Array.from(types, ([type, count]) => [type, formatCount(count)])
       if (!shapes.size) return { facts }
-      const [west, south, east, north] = bounds.map((side) => Number(side.toPrecision(9)))
+      const { frame } = extent
+      const box = toStoredBox(frame.bounds, frame)
+      const [west, south, east, north] = box.map((side) => Number(side.toPrecision(9)))
       facts.push(['X', `${west} to ${east}`], ['Y', `${south} to ${north}`])
-      return { facts, chart: { kind: 'map', shapes: [...shapes.values()], bounds } }
+      const kept = [...shapes.values()]
+      const placed = frame.crossesAntimeridian ? kept.map(moveEastward) : kept
+      return { facts, chart: { kind: 'map', shapes: placed, frame } }
     },
+  }
+}
+
+function moveEastward({ kind, rings }: Shape): Shape {
+  return {
+    kind,
+    rings: rings.map((ring) => ring.map((side, at) => (at % 2 ? side : toEastward(side)))),
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Fact } from '../../model/figures'
+import type { Frame } from '../../model/frame'
 import type { Operator } from '../../model/view'
 
 export interface Bar {
@@ -7,8 +8,6 @@ export interface Bar {
   /** The condition that finds its rows, if one can. */
   condition?: [operator: Operator, value: string]
 }
-
-export type Bounds = [west: number, south: number, east: number, north: number]
 
 export interface Shape {
   kind: 'point' | 'line' | 'area'
@@ -19,7 +18,7 @@ export interface Shape {
 export type Chart =
   | { kind: 'histogram'; bars: (Bar & { tick: string })[]; caption: string }
   | { kind: 'top'; bars: Bar[]; isExact: boolean }
-  | { kind: 'map'; shapes: Shape[]; bounds: Bounds }
+  | { kind: 'map'; shapes: Shape[]; frame: Frame }
 
 /** Takes a column's values, other than nulls, in bounded memory. */
 export interface Summary {

@@ -1,7 +1,7 @@
 // Bins of whole seconds, hours, days or months on the column's own clock. Values are nanoseconds.
-import { NANOSECONDS, type TemporalType } from '../../../../src/js/values/units'
+import { type Count, NANOSECONDS, type TemporalType } from '../../../../src/js/values/units'
+import { roundDown } from '../../model/arithmetic'
 import { plural } from '../../model/figures'
-import { roundDown } from '../../model/ranges'
 import { findMonth, startMonth } from '../../values/calendar'
 import { findZone, formatTemporal } from '../../values/times'
 import type { Zone } from '../../values/zones'
@@ -100,9 +100,18 @@ function cutByClock(
   floor: (wall: bigint) => bigint,
   next: (wall: bigint) => bigint,
 ): Cut {
-  const startOf = (value: bigint): bigint => floor(value + zone.offsetAt(value))
+  const edges = new Map<bigint, [start: bigint, end: bigint]>()
+  function findEdges(value: Count): [start: bigint, end: bigint] {
+    const wall = floor(BigInt(value) + zone.offsetAt(BigInt(value)))
+    if (!edges.has(wall)) edges.set(wall, [zone.findStart(wall), zone.findStart(next(wall))])
+    return edges.get(wall) as [bigint, bigint]
+  }
   return {
-    floor: (value) => zone.findInstants(startOf(BigInt(value)))[0],
-    next: (start) => zone.findInstants(next(startOf(BigInt(start))))[0],
+    floor(value) {
+      const [start, end] = findEdges(value)
+      // A clock that is set back across an edge does not reopen the bin before it.
+      return value < end ? start : end
+    },
+    next: (start) => findEdges(start)[1],
   }
 }

@@ -1,7 +1,7 @@
 import type { ReadOptions } from 'marquetry'
 import type { Dataset } from 'marquetry/dataset'
 import type { Job } from '../job'
-import { FIRST_ROWS, Selection, type Tally } from './selection'
+import { FIRST_ROWS, type RowCount, Selection } from './selection'
 
 export class DatasetSelection extends Selection<Dataset> {
   all(): ReadOptions {
@@ -13,7 +13,7 @@ export class DatasetSelection extends Selection<Dataset> {
     return filter && offset >= FIRST_ROWS ? undefined : { filter, offset, limit }
   }
 
-  protected async countAll({ signal, report }: Job<Partial<Tally>>): Promise<void> {
+  protected async countAll({ signal, report }: Job<Partial<RowCount>>): Promise<void> {
     const { data, filter } = this
     report({
       rows: await data.count({ filter, signal, onProgress: ({ rows }) => report({ rows }) }),

@@ -1,7 +1,7 @@
 import type { ParquetFile, Plan, ReadOptions } from 'marquetry'
-import { findFirst } from '../../model/ranges'
+import { findFirst } from '../../model/arithmetic'
 import { giveWay, type Job } from '../job'
-import { Selection, type Tally } from './selection'
+import { type RowCount, Selection } from './selection'
 
 const GROUPS_AT_ONCE = 4
 
@@ -34,7 +34,7 @@ export class FileSelection extends Selection<ParquetFile> {
   }
 
   /** After a cancel or a failure it goes on where it stopped. */
-  protected async countAll({ signal, report }: Job<Partial<Tally>>): Promise<void> {
+  protected async countAll({ signal, report }: Job<Partial<RowCount>>): Promise<void> {
     const { data: file, filter } = this
     const total = file.metadata.rowGroups.length
     this.#plan ??= (await file.explain({ filter, columns: [], signal })).rowGroups

@@ -11,7 +11,7 @@ export interface Pruning {
   files?: DatasetPlan['files']
 }
 
-export interface Tally {
+export interface RowCount {
   /** Rows that are known to match, and can be read. */
   rows: number
   /** How much is counted, if that is known. */
@@ -23,7 +23,7 @@ export const FIRST_ROWS = 256
 
 /** The rows that a filter keeps. */
 export abstract class Selection<Rows extends Data = Data> {
-  #tally: Tally = { rows: 0 }
+  #count: RowCount = { rows: 0 }
   #ordered: { key: string; order: Order } | undefined
 
   constructor(
@@ -38,7 +38,7 @@ export abstract class Selection<Rows extends Data = Data> {
   protected abstract slice(offset: number, limit: number): ReadOptions | undefined
 
   /** Reports whatever it comes to know. */
-  protected abstract countAll(job: Job<Partial<Tally>>): Promise<void>
+  protected abstract countAll(job: Job<Partial<RowCount>>): Promise<void>
 
   async locate(
     keys: SortKey[] = [],
@@ -55,10 +55,10 @@ export abstract class Selection<Rows extends Data = Data> {
   }
 
   /** It looks for the first rows beside the count, so that they show at once. */
-  async count({ signal, report }: Job<Tally>): Promise<Tally> {
-    const update = ({ rows = 0, ...change }: Partial<Tally>): void => {
-      this.#tally = { ...this.#tally, ...change, rows: Math.max(rows, this.#tally.rows) }
-      report(this.#tally)
+  async count({ signal, report }: Job<RowCount>): Promise<RowCount> {
+    const update = ({ rows = 0, ...change }: Partial<RowCount>): void => {
+      this.#count = { ...this.#count, ...change, rows: Math.max(rows, this.#count.rows) }
+      report(this.#count)
     }
     const preview = new AbortController()
     // Its failures are the count's too, which reports them.
@@ -73,7 +73,7 @@ export abstract class Selection<Rows extends Data = Data> {
       .catch(() => {})
     try {
       await this.countAll({ signal, report: update })
-      return this.#tally
+      return this.#count
     } finally {
       preview.abort()
     }

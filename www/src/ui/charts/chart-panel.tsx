@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks'
-import type { Field } from '../../model/fields'
+import { type Field, nameType } from '../../model/fields'
 import { formatCount, formatShare, plural } from '../../model/figures'
 import type { Problem } from '../../model/problem'
 import type { Condition } from '../../model/view'
@@ -23,16 +23,15 @@ interface Props {
   /** The rows that match, once they are counted. */
   total: number | undefined
   field: Field | undefined
-  canFilter: boolean
   /** One that is on screen already. */
   knownProblem: Problem | undefined
   onNarrow(condition: Condition): void
 }
 
 export function ChartPanel(props: Props) {
-  const { reader, query, filterKey, total, field, canFilter, knownProblem, onNarrow } = props
-  const input = query && field && { query, path: field.path }
-  const key = JSON.stringify([filterKey, input?.path, query?.binary])
+  const { reader, query, filterKey, total, field, knownProblem, onNarrow } = props
+  const input = query && field && { query, id: field.id }
+  const key = JSON.stringify([filterKey, input?.id, query?.binary])
   const { value, progress = 0, problem, ...task } = useTask(reader, 'profile', input, key)
   const isRepeat = problem && problem.code === knownProblem?.code
   const section = useRef<HTMLElement>(null)
@@ -41,7 +40,7 @@ export function ChartPanel(props: Props) {
     <section ref={section} class="profile" aria-label="Column chart" tabIndex={-1} data-home>
       <header class="heading">
         <h2>{field?.path ?? 'Distribution'}</h2>
-        {field && <span class="type">{field.type}</span>}
+        {field && <span class="type">{nameType(field)}</span>}
       </header>
       {!field && (
         <p class="hint placeholder">
@@ -62,7 +61,9 @@ export function ChartPanel(props: Props) {
         <Figure
           profile={value}
           field={field}
-          onPick={canFilter ? (condition) => onNarrow([field.path, ...condition]) : undefined}
+          onPick={
+            field.hasOwnPath ? (condition) => onNarrow([field.path, ...condition]) : undefined
+          }
         />
       )}
     </section>

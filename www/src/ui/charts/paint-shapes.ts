@@ -1,9 +1,9 @@
+import { TURN } from '../../model/frame'
 import type { Shape } from '../../reader/profile/summary'
 import type { Projection } from './projection'
 
 /** A middle tone, which suits both themes. */
 const INK = '#b87a41'
-const TURN = 360
 
 /** With `wraps`, an edge takes the short way round the globe, and may leave by one side. */
 export function paintShapes(

@@ -1,4 +1,4 @@
-import type { Bounds } from '../../reader/profile/summary'
+import type { Frame } from '../../model/frame'
 
 const MARGIN = 8
 const HEIGHTS = { least: 140, most: 340 }
@@ -10,9 +10,8 @@ export class Projection {
   readonly #scale: [x: number, y: number]
 
   constructor(
-    [west, south, east, north]: Bounds,
+    { bounds: [west, south, east, north], isDegrees }: Frame,
     readonly width: number,
-    isDegrees: boolean,
   ) {
     this.#center = [west / 2 + east / 2, south / 2 + north / 2]
     // A degree of longitude shrinks towards the poles.

@@ -1,6 +1,7 @@
 import type { GeometryInfo } from 'marquetry'
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
-import type { Bounds, Chart } from '../../reader/profile/summary'
+import { type Bounds, toStoredBox } from '../../model/frame'
+import type { Chart } from '../../reader/profile/summary'
 import { useSize } from '../hooks/use-layout'
 import { paintShapes } from './paint-shapes'
 import { Projection } from './projection'
@@ -15,14 +16,11 @@ type Pixel = [left: number, top: number]
 /** A shorter drag is a click. */
 const LEAST_DRAG = 4
 
-export function ShapeMap({ shapes, bounds, geometry, onBox }: Props) {
+export function ShapeMap({ shapes, frame, geometry, onBox }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null)
   const { width } = useSize(canvas)
   const [drag, setDrag] = useState<{ from: Pixel; to: Pixel }>()
-  const projection = useMemo(
-    () => new Projection(bounds, width, isInDegrees(geometry, bounds)),
-    [bounds, width],
-  )
+  const projection = useMemo(() => new Projection(frame, width), [frame, width])
   useEffect(() => {
     if (!width || !canvas.current) return
     paintShapes(canvas.current, shapes, projection, geometry.edges !== 'planar')
@@ -44,10 +42,9 @@ export function ShapeMap({ shapes, bounds, geometry, onBox }: Props) {
     if (!drag) return
     const { left, top, width, height } = span(drag.from, locate(event))
     if (Math.max(width, height) < LEAST_DRAG) return
-    onBox?.([
-      ...projection.toCoordinates(left, top + height),
-      ...projection.toCoordinates(left + width, top),
-    ])
+    const southWest = projection.toCoordinates(left, top + height)
+    const northEast = projection.toCoordinates(left + width, top)
+    onBox?.(toStoredBox([...southWest, ...northEast], frame))
   }
 
   const box = drag && Object.entries(span(drag.from, drag.to))
@@ -74,10 +71,4 @@ export function ShapeMap({ shapes, bounds, geometry, onBox }: Props) {
 function span([x1, y1]: Pixel, [x2, y2]: Pixel) {
   const [left, top] = [Math.min(x1, x2), Math.min(y1, y2)]
   return { left, top, width: Math.abs(x2 - x1), height: Math.abs(y2 - y1) }
-}
-
-/** A name does not tell its unit, so the coordinates must be plausible too. */
-function isInDegrees({ crs }: GeometryInfo, [west, south, east, north]: Bounds): boolean {
-  const isProjected = typeof crs === 'object' && crs?.type !== 'GeographicCRS'
-  return !isProjected && west >= -360 && east <= 360 && south >= -90 && north <= 90
 }

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
+import { clamp } from '../../model/arithmetic'
 import { type Fact, formatCount, formatShare, plural } from '../../model/figures'
-import { clamp, clipRanges, type Range, sumRanges } from '../../model/ranges'
+import { clipRanges, type Range, sumRanges } from '../../model/ranges'
 import type { Place } from '../../reader/layout'
 import { useSize } from '../hooks/use-layout'
 import { useActivity, useTask } from '../hooks/use-task'

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks'
-import { formatBytes, formatCount, formatShare } from '../../model/figures'
+import { formatCount, formatShare, formatSize } from '../../model/figures'
 import type { Layout } from '../../reader/layout'
 import { BarList } from '../parts/bar-list'
 
@@ -33,5 +33,5 @@ export function ColumnSizes({ layout, onPick }: { layout: Layout; onPick(column:
 
 export function describeTotal({ totals, total }: Layout, column: number): string {
   const size = totals[column] as number
-  return `${formatBytes(size)} (${formatShare(size, total)})`
+  return `${formatSize(size)} (${formatShare(size, total)})`
 }

@@ -1,4 +1,4 @@
-import { clamp, findFirst } from '../../model/ranges'
+import { clamp, findFirst } from '../../model/arithmetic'
 import type { Layout, Place } from '../../reader/layout'
 
 /** In shares of the map's width and height. */

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact'
 import { useMemo, useRef, useState } from 'preact/hooks'
 import { type Field, holds, isBinary } from '../../model/fields'
 import { splitList } from '../../model/lists'
-import { type Condition, OPERATORS, type View } from '../../model/view'
+import { type Condition, OPERATORS, takesValue, type View } from '../../model/view'
 import { holdsText } from '../../query/search'
 import { Icon } from '../parts/icon'
 import { Editor } from './editor'
@@ -124,5 +124,6 @@ function describe([column, operator, value]: Condition) {
   const [from, until] = operator === 'range' ? splitList(value) : []
   const name = <b>{column}</b>
   if (until !== undefined) return [`${from} ≤ `, name, ` < ${until}`]
-  return [name, ` ${OPERATORS[operator]} ${value}`]
+  const isBlank = takesValue(operator) && !value.trim()
+  return [name, ` ${OPERATORS[operator]} ${isBlank ? `"${value}"` : value}`]
 }

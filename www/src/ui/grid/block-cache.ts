@@ -35,7 +35,10 @@ export class BlockCache {
   }
 
   /** The problem of a single value is left to its cell. */
-  survey(rows: number[], columns: number[]): { isLoading: boolean; problem: Problem | undefined } {
+  findMissing(
+    rows: number[],
+    columns: number[],
+  ): { isLoading: boolean; problem: Problem | undefined } {
     const lacking = rows.flatMap((row) =>
       columns
         .map((column) => this.#find(row, column))
@@ -47,7 +50,7 @@ export class BlockCache {
     }
   }
 
-  want(firstRow: number, endRow: number, rows: number, columns: number[]): void {
+  request(firstRow: number, endRow: number, rows: number, columns: number[]): void {
     const needed = new Set<AbortController>()
     for (let index = Math.floor(firstRow / BLOCK_ROWS); index * BLOCK_ROWS < endRow; index++) {
       // A running count can lengthen the last block.

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks'
-import type { Field } from '../../model/fields'
+import { type Field, nameType } from '../../model/fields'
 import { formatCount, plural } from '../../model/figures'
 import type { Input, Reader } from '../../reader/client'
 import { useTask } from '../hooks/use-task'
@@ -27,7 +27,7 @@ export function CellDialog({ reader, field, cell, onClose }: Props) {
   return (
     <Dialog title={field.name} onClose={onClose}>
       <p class="muted">
-        Row {formatCount(cell.row + 1)} · {field.type}
+        Row {formatCount(cell.row + 1)} · {nameType(field)}
         {text.length > 100 && ` · ${plural(text.length, 'character')}`}
       </p>
       {isRunning && <progress aria-label="Reading the cell" />}

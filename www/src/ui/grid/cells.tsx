@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table cannot be laid out in two virtual directions
 // biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the grid, by aria-activedescendant
-import { isNumeric } from '../../model/fields'
+import { isNumeric, nameType } from '../../model/fields'
 import type { Sort } from '../../model/view'
 import type { Cell } from '../../reader/cells'
 import { Icon } from '../parts/icon'
@@ -30,7 +30,7 @@ export function HeaderCell(props: Props & { direction: Sort[1] | undefined; isCh
       class={isNumeric(field) ? 'number' : ''}
     >
       <b>{field.name}</b>
-      <span class="type">{field.type}</span>
+      <span class="type">{nameType(field)}</span>
       <span class="chart-mark" title="Chart this column">
         <Icon name="chart" />
       </span>

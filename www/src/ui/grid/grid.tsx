@@ -1,13 +1,13 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table cannot be laid out in two virtual directions
 // biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the grid, by aria-activedescendant
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
+import { clamp } from '../../model/arithmetic'
 import { type Field, isPlain } from '../../model/fields'
 import { formatCount } from '../../model/figures'
 import type { Problem } from '../../model/problem'
-import { clamp } from '../../model/ranges'
 import type { Sort } from '../../model/view'
-import { writeValue } from '../../query/code'
 import type { Query } from '../../query/query'
+import { writeValue } from '../../query/write-value'
 import type { Reader } from '../../reader/client'
 import { useRedraw, useSize } from '../hooks/use-layout'
 import type { Task } from '../hooks/use-task'
@@ -26,7 +26,6 @@ export interface Jump {
 interface Props {
   reader: Reader
   schema: Field[]
-  usable: Map<string, Field>
   query: Query
   sort: Sort[]
   columns: number[]
@@ -36,9 +35,9 @@ interface Props {
   jump: Jump | undefined
   /** Each new object is a request to show that column. */
   sought: { name: string } | undefined
-  charted: string | undefined
+  charted: Field | undefined
   whenEmpty: string
-  onChart(path: string): void
+  onChart(field: Field): void
   onSort(path: string, isAdded: boolean): void
   onRow(firstOnScreen: number): void
   onArrive(): void
@@ -83,9 +82,9 @@ export function Grid(props: Props) {
     scroll.scrollTo(0)
     setCursor(({ row, at }) => ({ row: Math.min(row, 0), at }))
   }, [rowsKey])
-  useLayoutEffect(() => void (jump || cache.want(first, end, rows, visibleIndexes)))
+  useLayoutEffect(() => void (jump || cache.request(first, end, rows, visibleIndexes)))
   // At once, or a late read for the old filter would replace the new one in the worker.
-  useLayoutEffect(() => () => cache.want(0, 0, 0, []), [cache])
+  useLayoutEffect(() => () => cache.request(0, 0, 0, []), [cache])
   useEffect(
     () => void (jump || props.onRow(Math.ceil(scroll.position / ROW_HEIGHT))),
     [scroll.position, jump],
@@ -117,8 +116,8 @@ export function Grid(props: Props) {
   function activate(row: number, at: number, { shiftKey }: KeyboardEvent | MouseEvent): void {
     const field = fieldAt(at)
     if (row !== HEADER) setOpened({ row, column: columns[at] as number })
-    else if (isPlain(field) && props.usable.has(field.path)) props.onSort(field.path, shiftKey)
-    else props.onChart(field.path)
+    else if (isPlain(field) && field.hasOwnPath) props.onSort(field.path, shiftKey)
+    else props.onChart(field)
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -135,7 +134,7 @@ export function Grid(props: Props) {
       Home: () => moveTo(isFar ? 0 : row, 0),
       End: () => moveTo(isFar ? rows : row, columns.length),
       Enter: () => activate(row, at, event),
-      ' ': () => props.onChart(fieldAt(at).path),
+      ' ': () => props.onChart(fieldAt(at)),
     }[event.key]
     if (!action || !columns.length || event.altKey) return
     event.preventDefault()
@@ -149,7 +148,7 @@ export function Grid(props: Props) {
     const row = Number(place?.parentElement?.ariaRowIndex) - 2
     const at = Number(place?.ariaColIndex) - 2
     if (!(at >= 0)) return
-    if (target.closest('.chart-mark')) props.onChart(fieldAt(at).path)
+    if (target.closest('.chart-mark')) props.onChart(fieldAt(at))
     else if (row === HEADER || event.detail > 1 || isActive(row, at)) activate(row, at, event)
     setCursor({ row, at })
   }
@@ -157,7 +156,7 @@ export function Grid(props: Props) {
   const isActive = (row: number, at: number): boolean => row === active.row && at === active.at
   const onScreen = Array.from({ length: Math.max(0, end - first) }, (_, line) => first + line)
   const hasCursor = [HEADER, ...onScreen].some((row) => visible.some(({ at }) => isActive(row, at)))
-  const { isLoading, problem: blockProblem } = cache.survey(onScreen, visibleIndexes)
+  const { isLoading, problem: blockProblem } = cache.findMissing(onScreen, visibleIndexes)
   const problem = count?.problem ?? blockProblem
   useEffect(() => props.onProblem(problem), [problem])
   const directions = new Map(props.sort)
@@ -192,7 +191,7 @@ export function Grid(props: Props) {
                   key={column.column}
                   column={column}
                   isActive={isActive(HEADER, column.at)}
-                  isCharted={column.field.path === props.charted}
+                  isCharted={column.field === props.charted}
                   direction={directions.get(column.field.path)}
                 />
               ))}

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact'
 import { useCallback, useLayoutEffect, useState } from 'preact/hooks'
-import { type Field, isNumeric } from '../../model/fields'
-import { clamp } from '../../model/ranges'
+import { clamp } from '../../model/arithmetic'
+import { type Field, isNumeric, nameType } from '../../model/fields'
 import { useVirtual } from '../hooks/use-layout'
 import type { Widths } from './block-cache'
 
@@ -75,10 +75,12 @@ export function useColumns(
 
 /** A number is never clipped, since that would mislead. */
 function widthOf(field: Field, characters = 10): number {
-  const content = isNumeric(field) ? characters + 1 : Math.min(characters, 38)
+  // GeoJSON takes 34 characters to reach its first coordinate.
+  const most = field.geometry ? 60 : 38
+  const content = isNumeric(field) ? characters + 1 : Math.min(characters, most)
   const heading = Math.max(
-    Math.min(field.name.length + HEADER_MARKS, 30),
-    Math.min(field.type.length * 0.85 + HEADER_MARKS, 28),
+    Math.min((field.name || 'no name').length + HEADER_MARKS, 30),
+    Math.min(nameType(field).length * 0.85 + HEADER_MARKS, 28),
   )
   return Math.ceil(Math.max(content, heading, 7) * CHARACTER_WIDTH + PADDING)
 }

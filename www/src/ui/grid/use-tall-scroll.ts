@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
-import { clamp } from '../../model/ranges'
+import { clamp } from '../../model/arithmetic'
 
 /** Within every browser's limit, and where scroll positions are still whole pixels. */
 const MOST_TRAVEL = 6_000_000

@@ -53,7 +53,7 @@ export function useOpening(visit: Visit | undefined): { opening?: Opening; unloc
       }
     }
     // Of several readings, one may have a length that this browser refuses.
-    const problem = problems.find(({ code }) => code === 'DECRYPTION') ?? problems[0]
+    const problem = problems.find(({ code }) => code !== 'UNSUPPORTED') ?? problems[0]
     if (!problem) fail('KEY', 'A key has 16, 24 or 32 bytes, as hex, base64 or text.')
     throw problem
   }

@@ -6,7 +6,7 @@ export interface Node {
   /** The top-level field that it is, or lies in. */
   root: Field
   /** What to chart: inside a list or a map, that list or map. */
-  path: string
+  chartable: Field
   level: number
   position: number
   siblings: number
@@ -23,11 +23,11 @@ export function listNodes(schema: Field[], search: string, expanded: Set<Field>)
     isMatch(field, search) || field.children.some(leadsToMatch)
   const visit = (fields: Field[], parent?: Node): Node[] =>
     fields.filter(leadsToMatch).flatMap((field, at, { length }) => {
-      const isInside = parent && (parent.path !== parent.field.path || !isStruct(parent.field))
+      const isInside = parent && (parent.chartable !== parent.field || !isStruct(parent.field))
       const node = {
         field,
         root: parent?.root ?? field,
-        path: isInside ? parent.path : field.path,
+        chartable: isInside ? parent.chartable : field,
         level: (parent?.level ?? 0) + 1,
         position: at + 1,
         siblings: length,

@@ -1,9 +1,9 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the tree, by aria-activedescendant
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
+import { clamp } from '../../model/arithmetic'
 import { chooseColumns } from '../../model/columns'
-import { type Field, isStruct } from '../../model/fields'
+import { type Field, isStruct, nameType } from '../../model/fields'
 import { formatCount } from '../../model/figures'
-import { clamp } from '../../model/ranges'
 import type { View } from '../../model/view'
 import { useVirtual } from '../hooks/use-layout'
 import { Icon } from '../parts/icon'
@@ -12,9 +12,9 @@ import { findBest, listNodes, type Node } from './nodes'
 interface Props {
   schema: Field[]
   columns: number[]
-  charted: string | undefined
+  charted: Field | undefined
   onColumns(choice: Pick<View, 'columns' | 'hide'>): void
-  onChart(path: string): void
+  onChart(field: Field): void
   /** Brings a top-level column into the grid. */
   onSeek(name: string): void
   onShowRows(): void
@@ -65,9 +65,9 @@ export function SchemaTree(props: Props) {
     onColumns(chooseColumns(schema, names))
   }
 
-  function choose({ root, path }: Node): void {
+  function choose({ root, chartable }: Node): void {
     onSeek(root.name)
-    onChart(path)
+    onChart(chartable)
   }
 
   function showFound(): void {
@@ -153,7 +153,7 @@ export function SchemaTree(props: Props) {
       >
         <div style={{ height: `${list.getTotalSize()}px` }}>
           {items.map(({ index, start }) => {
-            const { field, level, position, siblings, path, isOpen } = nodes[index] as Node
+            const { field, level, position, siblings, chartable, isOpen } = nodes[index] as Node
             return (
               <div
                 key={index}
@@ -161,7 +161,7 @@ export function SchemaTree(props: Props) {
                 role="treeitem"
                 data-index={index}
                 data-active={index === active || undefined}
-                data-charted={path === charted || undefined}
+                data-charted={chartable === charted || undefined}
                 aria-level={level}
                 aria-posinset={position}
                 aria-setsize={siblings}
@@ -181,7 +181,7 @@ export function SchemaTree(props: Props) {
                     <Icon name="caret" />
                   </span>
                 )}
-                <span class="type">{field.type}</span>
+                <span class="type">{nameType(field)}</span>
               </div>
             )
           })}
