@@ -90,6 +90,7 @@ WRITERS: dict[str, Writer] = {
     "encrypted-ctr": partial(encrypted, "AES_GCM_CTR_V1"),
     "fares": partial(fares, 1),
     "fares-tenfold": partial(fares, 10),
+    "fares-part": lambda path, rng, _: fares(1, path, rng, 2000),
     "polygons-covering": partial(polygons, True),
     "polygons-statistics": partial(polygons, False),
     "pages-doubles": pages(lambda rng, rows: np.round(rng.lognormal(2, 1, rows), 2)),

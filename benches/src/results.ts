@@ -18,6 +18,8 @@ export interface Result extends Cell {
   /** Milliseconds, or bytes for memory. Empty after a failure. */
   samples: number[]
   median?: number
+  /** Set on memory in a suite of times. */
+  unit?: 'MB'
   failure?: string
 }
 

@@ -66,6 +66,7 @@ export const EXTRA_WORKLOADS = [
   ...ENCRYPTED_WORKLOADS,
   'fares',
   'fares-tenfold',
+  'fares-part',
   ...PAGE_WORKLOADS,
   ...POLYGON_WORKLOADS,
 ]

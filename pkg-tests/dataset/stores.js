@@ -6,6 +6,11 @@ import { listPaths, root } from './support.js'
 
 const PAGE_LENGTH = 4
 const NOT_FOUND = { status: 404 }
+const CORS = {
+  ...OPEN_CORS,
+  'access-control-allow-headers': 'range, authorization',
+  'access-control-expose-headers': 'content-range, etag, link',
+}
 
 /** A dataset's files by their keys, under a prefix. */
 export function loadObjects(name, prefix) {
@@ -25,8 +30,7 @@ function hostStore(context, reply, behave) {
     request.key = decodeURIComponent(url.pathname)
     const right = request.method === 'OPTIONS' ? { status: 204 } : reply(request, url)
     const chosen = (await behave?.(request, right)) ?? right
-    const exposed = `${OPEN_CORS['access-control-expose-headers']}, link`
-    return withHeaders(chosen, { ...OPEN_CORS, 'access-control-expose-headers': exposed })
+    return withHeaders(chosen, CORS)
   })
 }
 

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync } from 'n
 import { basename, dirname, extname, join } from 'node:path'
 import { root } from '../../scripts/system/paths.js'
 import { answer } from '../remote/host.js'
-import { writeFiles, writeTrips } from '../support/files.js'
+import { writeDatasets, writeFiles, writeTrips } from '../support/files.js'
 import { consumerFolder, packageFolder } from '../support/package.js'
 import { serve } from '../support/server.js'
 
@@ -29,6 +29,7 @@ export async function createProject() {
     'secret.parquet': encrypted.uniform,
     'wrapped.parquet': encrypted.twice,
     'buildings.parquet': (await writeFiles('geometry')).buildings,
+    trips: join(await writeDatasets(), 'pyarrow'),
     'samples/veneers.parquet': join(root, 'samples/veneers.parquet'),
   }
   const addData = (target) => {

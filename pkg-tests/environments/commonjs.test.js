@@ -28,13 +28,13 @@ for (const [runner, environment, args] of [
   test(`${runner} reads files under ${environment}`, async () => {
     const json = runner === 'jest' ? '--json' : '--reporter=json'
     const report = await runIn(project, tool(runner), [...args, json], { ENVIRONMENT: environment })
-    assert.equal(JSON.parse(report).numPassedTests, 5)
+    assert.equal(JSON.parse(report).numPassedTests, 6)
   })
 }
 
 test('Jest reads files on a Node that has more conditions', needsRuntimes, async () => {
   const report = await runIn(project, findRuntime('node'), [tool('jest'), ...JEST, '--json'])
-  assert.equal(JSON.parse(report).numPassedTests, 5)
+  assert.equal(JSON.parse(report).numPassedTests, 6)
 })
 
 test('a bundler takes the ES modules for a require', async () => {

@@ -1,4 +1,4 @@
-// marquetry/worker in production builds.
+// marquetry/worker, and the workers of marquetry/dataset, in production builds.
 import assert from 'node:assert/strict'
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
@@ -12,7 +12,7 @@ import { assertPagesRead, visit } from './support/pages.js'
 import { createProject, orders, writePages } from './support/project.js'
 import { serveFolder } from './support/site.js'
 
-const NAMES = ['pooled']
+const NAMES = ['pooled', 'parts']
 
 describe('marquetry/worker', needsBrowser, () => {
   test('Vite finds its script', async (context) => {
@@ -41,7 +41,8 @@ describe('marquetry/worker', needsBrowser, () => {
   test('webpack finds its script', async (context) => {
     const project = createProject(['pages'])
     const path = join(project, 'dist')
-    const options = { context: project, entry: { pooled: './pooled.js' }, output: { path } }
+    const entry = Object.fromEntries(NAMES.map((name) => [name, `./${name}.js`]))
+    const options = { context: project, entry, output: { path } }
     const stats = await promisify(webpack)({ mode: 'production', performance: false, ...options })
     assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString('errors-warnings'))
     writePages(path, NAMES, { type: 'text/javascript' })
@@ -51,7 +52,7 @@ describe('marquetry/worker', needsBrowser, () => {
   test('with esbuild it asks for its script, and reads once that is copied', async (context) => {
     const project = createProject(['pages'])
     const outdir = join(project, 'dist')
-    const entryPoints = [join(project, 'pooled.js')]
+    const entryPoints = NAMES.map((name) => join(project, `${name}.js`))
     await esbuild.build({ entryPoints, outdir, bundle: true, format: 'esm' })
     writePages(outdir, NAMES)
     const { origin } = await serveFolder(context, outdir)

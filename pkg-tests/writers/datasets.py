@@ -1,5 +1,7 @@
-"""Folders of files, as three writers partition them and as schemas drift. usage: datasets.py OUT_DIR"""
+"""Folders as three writers partition them, and as schemas drift. usage: datasets.py OUT_DIR"""
 
+import json
+import struct
 import sys
 from decimal import Decimal
 from pathlib import Path
@@ -156,6 +158,15 @@ def write_series():
         write(table, f"series/part={index // 3}/{index:02}.parquet", use_dictionary=False)
 
 
+def write_tiles():
+    """Each file has its points at one place, and declares that box."""
+    for x in (0, 10, 20):
+        table = pa.table({"geometry": [struct.pack("<BIdd", 1, 1, x, 5)] * (x + 1)})
+        column = {"encoding": "WKB", "geometry_types": ["Point"], "bbox": [x, 5, x, 5]}
+        geo = {"version": "1.1.0", "primary_column": "geometry", "columns": {"geometry": column}}
+        write(table.replace_schema_metadata({"geo": json.dumps(geo)}), f"tiles/{x}.parquet")
+
+
 def write_types():
     """One column `v` in each file."""
     columns = {
@@ -196,4 +207,5 @@ def write_types():
 write_partitioned()
 write_drifting()
 write_series()
+write_tiles()
 write_types()

@@ -3,6 +3,7 @@ import { installDependencies } from '../setup/dependencies.js'
 import { setUpPython } from '../setup/python.js'
 import { setUpRuntimes } from '../setup/runtimes.js'
 import { setUpRust } from '../setup/rust.js'
+import { setUpSeaweedFs } from '../setup/seaweedfs.js'
 import { runParts } from '../system/parts.js'
 import { root } from '../system/paths.js'
 
@@ -14,7 +15,13 @@ const SUITES = ['benches', 'pkg-tests', 'pkg-tests/environments', 'www']
  */
 export default async function setup(names) {
   await runParts(
-    { rust: setUpRust, python: setUpPython, suites: installSuites, runtimes: setUpRuntimes },
+    {
+      rust: setUpRust,
+      python: setUpPython,
+      suites: installSuites,
+      runtimes: setUpRuntimes,
+      s3: setUpSeaweedFs,
+    },
     names,
   )
 }

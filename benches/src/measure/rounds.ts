@@ -49,8 +49,9 @@ export async function measureInTurns(
     }
   }
 
-  return entrants.map(({ item: { mode, workload, reader }, samples, failure }) => ({
+  return entrants.map(({ item: { mode, workload, reader, measure }, samples, failure }) => ({
     ...{ mode, workload, reader },
+    ...(measure === 'memory' && suite.unit !== 'MB' && { unit: 'MB' }),
     ...(failure ? { samples: [], failure } : { samples, median: median(samples) }),
   }))
 }

@@ -56,7 +56,8 @@ function writeCell({ results, unit }: SuiteReport, cell: Cell, rows: number): st
   const result = findResult(results, cell)
   if (!result) return '–'
   if (result.median === undefined) return 'failed'
-  const figure = formatFigure(result.median * { ms: 1, 'ns per row': 1e6 / rows, MB: 1e-6 }[unit])
+  const scale = { ms: 1, 'ns per row': 1e6 / rows, MB: 1e-6 }[result.unit ?? unit]
+  const figure = formatFigure(result.median * scale) + (result.unit ? ` ${result.unit}` : '')
   const ours = findResult(results, { ...cell, reader: 'marquetry' })
   if (ours === result || !ours?.median) return figure
   return `${figure} (${formatRatio(result.median / ours.median)})`

@@ -1,4 +1,5 @@
 import { csv } from './csv.js'
+import { datasets } from './datasets.js'
 import { dense } from './dense.js'
 import { dictionary } from './dictionary.js'
 import { encryption } from './encryption.js'
@@ -23,6 +24,7 @@ export const SUITES: Suite[] = [
   encryption,
   geometry,
   workers,
+  datasets,
   rows,
   csv,
   dictionary,

@@ -52,7 +52,10 @@ export async function assertPagesRead(origin, names = PAGES) {
   for (const name of names) {
     const result = await visit(`${origin}/${name}.html`)
     if (name === 'rows') assertOrderRows(result)
-    else await assertReadsAs(result, name === 'mixed' ? mixed : orders)
+    else
+      await assertReadsAs(result, name === 'mixed' ? mixed : orders, {
+        valuesOnly: name === 'parts',
+      })
   }
 }
 

@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util'
 import { describeCause, quote } from '../base/describe.js'
 import { hintNearest } from '../base/hint.js'
 import type { OpenOptions } from '../base/types.js'
+import type { DatasetOptions } from '../dataset/types.js'
 import { UsageError } from './failure.js'
 import { parseBox } from './geometry.js'
 
@@ -17,6 +18,7 @@ export interface Selection {
   geometry: string | undefined
   orderBy: string[] | undefined
   rowNumber: string | undefined
+  fileName: string | undefined
   offset: number | undefined
   limit: number | undefined
   replacesInvalidUtf8: boolean
@@ -24,9 +26,11 @@ export interface Selection {
 
 export interface Request {
   command: keyof typeof COMMANDS
-  /** A path, a URL, or `-` for standard input. */
-  source: string
+  /** Each is a path, a folder, a glob, a URL, or `-` for standard input. */
+  sources: string[]
   open: OpenOptions
+  /** Set if an option makes a dataset of even one file. */
+  dataset: DatasetOptions | undefined
   keyFile: string | undefined
   /** A path, or `-` for standard output. */
   output: string
@@ -45,6 +49,7 @@ const OPTIONS = {
   geometry: { type: 'string' },
   'order-by': { type: 'string', multiple: true },
   'row-number': { type: 'string' },
+  'file-name': { type: 'string' },
   offset: { type: 'string' },
   limit: { type: 'string', short: 'n' },
   'replace-invalid-utf8': { type: 'boolean' },
@@ -56,13 +61,17 @@ const OPTIONS = {
   timeout: { type: 'string' },
   'no-check-version': { type: 'boolean' },
   'key-file': { type: 'string' },
+  union: { type: 'boolean' },
+  'no-partitioning': { type: 'boolean' },
+  endpoint: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
 } as const
 
-const OPENING = ['timeout', 'no-check-version', 'key-file']
+const OF_DATASETS = ['union', 'no-partitioning', 'endpoint']
+const OPENING = ['timeout', 'no-check-version', 'key-file', ...OF_DATASETS]
 const FILTERING = ['filter', 'where', 'bbox']
-const SELECTING = [...FILTERING, 'columns', 'order-by', 'row-number', 'limit']
+const SELECTING = [...FILTERING, 'columns', 'order-by', 'row-number', 'file-name', 'limit']
 const WRITING = [...SELECTING, 'replace-invalid-utf8', 'geometry', 'format', 'no-formula-guard']
 const COMMANDS = {
   schema: { operands: ['FILE'], options: ['json', 'ts'] },
@@ -91,7 +100,16 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
   if (values.help || name === 'help') return 'help'
   if (values.version) return 'version'
   const command = checkCommand(name, operands, Object.keys(values))
-  const [source = '', output = '-'] = operands
+  const output = (command === 'convert' && operands.pop()) || '-'
+  // A glob that the shell has expanded, and no OUTPUT after it.
+  if (operands.length > 1 && /\.parquet$/i.test(output))
+    throw new UsageError(`OUTPUT is ${quote(output)}, which looks like an input. Add an OUTPUT.`)
+  const isDataset = [...OF_DATASETS, 'file-name'].some((option) => option in values)
+  const dataset: DatasetOptions = {
+    schema: values.union ? 'union' : 'first',
+    partitioning: !values['no-partitioning'] && 'hive',
+    endpoint: values.endpoint,
+  }
   if (values.vertical && values.format)
     throw new UsageError('Give --vertical or --format, not both.')
   if (values.ts && values.json) throw new UsageError('Give --ts or --json, not both.')
@@ -99,7 +117,8 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
     throw new UsageError('Give --filter once. Several keys in one filter mean AND.')
   return {
     command,
-    source,
+    sources: operands,
+    dataset: isDataset ? dataset : undefined,
     open: {
       timeout: parseCount('--timeout', values.timeout, 1),
       checkVersion: !values['no-check-version'],
@@ -114,6 +133,7 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
       geometry: values.geometry,
       orderBy: values['order-by'],
       rowNumber: values['row-number'],
+      fileName: values['file-name'],
       offset: parseCount('--offset', values.offset),
       limit: parseCount('--limit', values.limit) ?? DEFAULT_LIMITS[command],
       replacesInvalidUtf8: values['replace-invalid-utf8'] ?? false,
@@ -156,7 +176,7 @@ function checkCommand(
   }
   const command = name as Request['command']
   const takes = COMMANDS[command]
-  if (operands.length !== takes.operands.length || operands.includes(''))
+  if (operands.length < takes.operands.length || operands.includes(''))
     throw new UsageError(`Expected: marquetry ${command} ${takes.operands.join(' ')} [OPTIONS]`)
   const foreign = options.find((option) => ![...OPENING, ...takes.options].includes(option))
   if (foreign) throw new UsageError(`${command} does not take --${foreign}.`)

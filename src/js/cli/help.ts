@@ -1,6 +1,8 @@
 export const HELP = `Usage: marquetry COMMAND FILE [OPTIONS]
 
 Reads a Parquet file. FILE is a path, a URL, or - for standard input.
+Several files, a folder, a glob, or an s3://, gs:// or hf://datasets/ location
+are read as one table.
 
 Commands:
   schema FILE              List the columns and their types
@@ -26,6 +28,7 @@ Options of head, tail, cat, convert and explain:
   -c, --columns A,B.C      Only these columns, in this order
       --order-by KEYS      Sort, as in 'fare desc nulls first, zone'
       --row-number NAME    Add a column with each row's position in the file
+      --file-name NAME     Add a column with the path of each row's file
       --offset N           Skip N rows, counted after the filter (not for tail)
   -n, --limit N            Give at most N rows
 
@@ -41,6 +44,11 @@ Options of head, tail, cat and convert:
 Options of schema, meta and explain:
       --json               Print all of it as JSON
       --ts                 For schema, print the TypeScript type of a row
+
+Options for several files:
+      --union              Take the columns of all files, not those of the first
+      --no-partitioning    Make no columns of folders like year=2024
+      --endpoint URL       The address of an S3-compatible store, or of a Hub
 
 Options for a URL:
       --timeout MS         Retry a request after so long without a byte (60000)

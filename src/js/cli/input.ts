@@ -1,12 +1,40 @@
-import { createReadStream, fstatSync, readSync, statSync } from 'node:fs'
+import { createReadStream, existsSync, fstatSync, readSync, statSync } from 'node:fs'
 import { isatty } from 'node:tty'
-import type { Source } from '../base/types.js'
+import type { OpenOptions, ParquetFile, Source } from '../base/types.js'
+import type { Dataset } from '../dataset/types.js'
+import { fullEngine } from '../engine/full.js'
+import { openParquet } from '../entries/index.js'
+import type { Request } from './arguments.js'
 import { UsageError } from './failure.js'
 
 export const STANDARD_INPUT = 0
 
+/** A file if there is just one, and otherwise a dataset. */
+export async function openInput(
+  { sources, dataset }: Request,
+  options: OpenOptions,
+): Promise<ParquetFile | Dataset> {
+  const [first = ''] = sources
+  if (sources.length === 1 && !dataset && !needsListing(first))
+    return openParquet(openSource(first), options)
+  const { openLocations } = await import('../dataset/open.js')
+  // An explicit file is never skipped, as a listing's may be.
+  const locations = sources.map((path) => {
+    const source = needsListing(path) ? undefined : openSource(path)
+    return source === undefined ? path : [typeof source === 'string' ? source : { source, path }]
+  })
+  return openLocations(fullEngine, locations, { ...options, ...dataset })
+}
+
+function needsListing(source: string): boolean {
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(source)) return /^(s3a?:|gs:|hf:|file:.*(\*|\/$))/.test(source)
+  return existsSync(source)
+    ? statSync(source).isDirectory()
+    : /[*?[{]/.test(source) && !/^data:/i.test(source)
+}
+
 /** `file` is a path, a URL or `-`. A pipe cannot be read from the end, so it is read as a stream. */
-export function openSource(file: string): Source {
+function openSource(file: string): Source {
   if (file !== '-') return isPipe(file) ? createReadStream(file) : file
   if (isatty(STANDARD_INPUT))
     throw new UsageError(

@@ -49,6 +49,8 @@ function withFlags(message: string): string {
   return message
     .replace("invalidUtf8: 'replace'", '--replace-invalid-utf8')
     .replace(/in the option decryption|as decryption\.footerKey, or from getKey/, 'with --key-file')
+    .replace("schema: 'union'", '--union')
+    .replace("under schema: 'first'", 'without --union')
     .replace('without decryption', 'without --key-file')
     .replace(/decryption\.(?=aadPrefix|columnKeys)/, "the key file's ")
 }

@@ -1,6 +1,7 @@
 import type { ParquetFile, ReadOptions } from '../base/types.js'
-import { openParquet } from '../entries/index.js'
+import type { Dataset } from '../dataset/types.js'
 import type { Request } from './arguments.js'
+import { describeDataset, explainDataset } from './commands/dataset.js'
 import { explainRead } from './commands/explain.js'
 import { describeFile } from './commands/meta.js'
 import { describeRowType } from './commands/row-type.js'
@@ -9,10 +10,10 @@ import { describeSchema } from './commands/schema.js'
 import { selectTail } from './commands/tail.js'
 import { UsageError } from './failure.js'
 import { FormulaGuard } from './formats/formula-guard.js'
-import { openSource } from './input.js'
+import { openInput } from './input.js'
 import { readKeyFile } from './key-file.js'
 import type { Chunk } from './output/destination.js'
-import { openDestination } from './output/open.js'
+import { openDestination, refuseInputs } from './output/open.js'
 import { toReadOptions } from './selection.js'
 import { escapeControlsInLines } from './terminal/escape.js'
 import { ProgressLine } from './terminal/progress.js'
@@ -22,7 +23,8 @@ import { ProgressLine } from './terminal/progress.js'
  * warning.
  */
 export async function run(request: Request): Promise<string | undefined> {
-  const destination = openDestination(request.output, request.source)
+  refuseInputs(request.output, request.sources)
+  const destination = openDestination(request.output)
   const progress = new ProgressLine()
   const stop = new AbortController()
   try {
@@ -33,7 +35,12 @@ export async function run(request: Request): Promise<string | undefined> {
     const reading = { signal: stop.signal, onProgress: progress.update }
     const decryption = request.keyFile === undefined ? undefined : readKeyFile(request.keyFile)
     const opening = { ...request.open, ...reading, decryption }
-    const file = await openParquet(openSource(request.source), opening)
+    const file = await openInput(request, opening)
+    if ('files' in file)
+      refuseInputs(
+        request.output,
+        file.files.map(({ path }) => path),
+      )
     const guard = request.guardsFormulas ? new FormulaGuard() : undefined
     for await (const chunk of await produce(request, file, reading, guard, room)) {
       if (room === undefined) {
@@ -54,7 +61,7 @@ export async function run(request: Request): Promise<string | undefined> {
 
 async function produce(
   request: Request,
-  file: ParquetFile,
+  file: ParquetFile | Dataset,
   reading: ReadOptions,
   guard: FormulaGuard | undefined,
   room: number | undefined,
@@ -62,13 +69,17 @@ async function produce(
   const { command, isJson, format } = request
   if (request.isTypeScript) return [await describeRowType(file)]
   if (command === 'schema') return describeSchema(file.schema, isJson, room)
+  if (command === 'meta' && 'files' in file)
+    return [await describeDataset(file, reading, isJson, room)]
   // A column's metadata is decrypted only once its key, which may go by an id, has been asked for.
   if (command === 'meta' && request.keyFile)
     await file.explain({ limit: 0, signal: reading.signal })
-  if (command === 'meta') return describeFile(file, isJson, room)
+  if (command === 'meta') return describeFile(file as ParquetFile, isJson, room)
   const options = { ...reading, ...toReadOptions(request.selection, file.schema) }
   if (command === 'count') return [`${await file.count({ ...reading, filter: options.filter })}\n`]
-  if (command === 'explain') return [await explainRead(file, options, isJson, room)]
+  if (command === 'explain' && 'files' in file)
+    return [await explainDataset(file, options, isJson, room)]
+  if (command === 'explain') return [await explainRead(file as ParquetFile, options, isJson, room)]
   const chosen = command === 'tail' ? await selectTail(file, options) : options
   return formatRows(file, chosen, format, guard, room)
 }

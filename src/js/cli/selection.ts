@@ -1,10 +1,11 @@
 import type { ReadOptions, SchemaField } from '../base/types.js'
+import type { DatasetReadOptions } from '../dataset/types.js'
 import type { Selection } from './arguments.js'
 import { parseOrderBy, parseWhere } from './clauses.js'
 import { parseFilter } from './filter.js'
 import { requireMainGeometry } from './geometry.js'
 
-export function toReadOptions(selection: Selection, schema: SchemaField[]): ReadOptions {
+export function toReadOptions(selection: Selection, schema: SchemaField[]): DatasetReadOptions {
   const { columns, filter, where, orderBy, rowNumber, offset, limit } = selection
   const filters = where.map((text) => parseWhere(text, schema))
   if (filter !== undefined) filters.unshift(parseFilter(filter, schema))
@@ -17,6 +18,7 @@ export function toReadOptions(selection: Selection, schema: SchemaField[]): Read
     filter: filters.length > 1 ? { $and: filters } : filters[0],
     orderBy: orderBy?.flatMap((text) => parseOrderBy(text, schema)),
     rowNumber,
+    ...(selection.fileName !== undefined && { fileName: selection.fileName }),
     offset,
     limit,
     // The library checks it.

@@ -1,7 +1,7 @@
 // The same tests for Jest and Vitest, with jsdom or without. `expected.json` is from pyarrow.
 const { readFileSync } = require('node:fs')
 
-module.exports = ({ main, slim, rows, worker }) => {
+module.exports = ({ main, slim, rows, dataset, worker }) => {
   const expected = JSON.parse(readFileSync('expected.json', 'utf8'))
   const bytes = readFileSync(expected.path)
   const readCities = async (source) => (await rows.readRows(source)).map(({ city }) => city)
@@ -25,6 +25,11 @@ module.exports = ({ main, slim, rows, worker }) => {
       for await (const chunk of file.stream()) expect(chunk.length % 8).toBe(0)
     }
     expect(main.readParquetSync(bytes).length).toBe((await main.readParquet(bytes)).length)
+  })
+
+  test('reads a glob as a dataset', async () => {
+    const found = await dataset.openDataset(expected.path.replace(/t$/, '?'))
+    expect(await readCities(found)).toEqual(expected.cities)
   })
 
   test('decrypts', async () => {

@@ -6,6 +6,7 @@ import {
   type ReadOptions,
   readParquet,
 } from 'marquetry'
+import { type Entry, openDataset } from 'marquetry/dataset'
 import { iterateRows, readRows } from 'marquetry/rows'
 import * as slim from 'marquetry/slim'
 import * as worker from 'marquetry/worker'
@@ -40,6 +41,14 @@ export async function readSources(response: Response, blob: Blob): Promise<unkno
   }
   await told.slice(0, 1)
   return [response, blob.stream(), told, blobLike].map((source) => readParquet(source))
+}
+
+export async function readDataset(entries: Entry[]): Promise<unknown> {
+  using dataset = await openDataset(['a.parquet', ...entries], { schema: 'union', workers: 2 })
+  // @ts-expect-error
+  await dataset.read({ rowGroups: [0] })
+  const { files } = await dataset.explain({ ...options, fileName: 'file' })
+  return [files[0]?.prunedBy, await readRows(dataset, { fileName: 'file' })]
 }
 
 export function isDamage(error: unknown): boolean {

@@ -1,7 +1,6 @@
 // schema --ts: the type of the values in docs/rows.md, under the default options.
 
-import type { ParquetFile } from '../../base/types.js'
-import { type ColumnBatch, scanColumns } from '../../rows/scan.js'
+import { type ColumnBatch, type Readable, scanColumns } from '../../rows/scan.js'
 import { distinctKeys } from '../../values/decode/objects.js'
 import type { OutputField } from '../../values/fields.js'
 import { escapeControls } from '../terminal/escape.js'
@@ -14,7 +13,7 @@ const BY_EXTENSION = {
   geometry: '{ type: string; coordinates?: unknown[]; geometries?: unknown[] }',
 }
 
-export async function describeRowType(file: ParquetFile): Promise<string> {
+export async function describeRowType(file: Readable): Promise<string> {
   const batches = scanColumns(file, { limit: 0 })
   const { fields } = (await batches.next()).value as ColumnBatch
   await batches.return(undefined)

@@ -1,6 +1,7 @@
 // head, tail, cat and convert.
 
 import type { ParquetFile, ReadOptions } from '../../base/types.js'
+import type { Dataset } from '../../dataset/types.js'
 import { type ColumnBatch, scanColumns } from '../../rows/scan.js'
 import { TEXT_FORMS } from '../../values/format-cell.js'
 import type { Format } from '../arguments.js'
@@ -23,7 +24,7 @@ const GROUP_BYTES = 16 * 2 ** 20
 const SAMPLE = { rows: 100, batches: 16 }
 
 export async function* formatRows(
-  file: ParquetFile,
+  file: ParquetFile | Dataset,
   options: ReadOptions,
   format: Format,
   guard: FormulaGuard | undefined,

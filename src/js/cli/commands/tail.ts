@@ -1,8 +1,14 @@
 import type { ParquetFile, ReadOptions } from '../../base/types.js'
+import type { Dataset } from '../../dataset/types.js'
 
 /** The options that read the last `limit` rows of what `options` would read without one. */
-export async function selectTail(file: ParquetFile, options: ReadOptions): Promise<ReadOptions> {
+export async function selectTail(
+  file: ParquetFile | Dataset,
+  options: ReadOptions,
+): Promise<ReadOptions> {
   const { filter, signal, limit = 0 } = options
+  if ('files' in file)
+    return { ...options, offset: Math.max(0, (await file.count({ filter, signal })) - limit) }
   const groups = [...file.metadata.rowGroups.keys()]
   let [start, count] = [groups.length, 0]
   // From the end and in growing steps, so that a filter seldom has to go through the whole file.

@@ -18,11 +18,23 @@ import { entryType, fitsType, numberReader, slotBytes, writeNumbers } from './nu
 type Cast = (vector: Vector) => Vector
 
 /** For plain values, or the entries of a dictionary. Nothing if they can stay as they are. */
-export function chooseCast(source: WasmOutputField, target: WasmOutputField): Cast | undefined {
+export function chooseCast(
+  source: WasmOutputField,
+  target: WasmOutputField,
+  replacesInvalidUtf8: boolean,
+): Cast | undefined {
   const [from, to] = [entryType(source.dataType), entryType(target.dataType)]
   const stored = target.storedType
-  if (from.kind === 'fixedSizeBinary' && to.kind !== 'fixedSizeBinary')
-    return (vector) => ({ ...vector, offsets: createOffsets(vector.length, () => from.byteWidth) })
+  if (stored.kind === 'binary' && from.kind !== to.kind && from.kind !== 'utf8') {
+    return (vector) => {
+      const offsets =
+        from.kind === 'fixedSizeBinary'
+          ? createOffsets(vector.length, () => from.byteWidth)
+          : vector.offsets
+      const bytes = { ...vector, offsets }
+      return to.kind === 'utf8' ? checkText(bytes, target, replacesInvalidUtf8) : bytes
+    }
+  }
   const addedDigits = to.kind === 'float' ? 0 : scaleOf(stored) - scaleOf(source.storedType)
   const [fromStep, toStep] = [from, to].map((it) => ('unit' in it ? NANOSECONDS[it.unit] : 1n))
   const isSameKind = from.kind === to.kind || to.kind === 'binary'
@@ -47,6 +59,24 @@ export function chooseCast(source: WasmOutputField, target: WasmOutputField): Ca
     }
     return { ...vector, data: writeNumbers(to, vector.length, factor === toStep ? read : rescale) }
   }
+}
+
+/** For `binaryAsString`, which a scan applies only to plain binary columns. */
+function checkText(vector: Vector, { name }: WasmOutputField, replaces: boolean): Vector {
+  const texts = Array.from({ length: vector.length }, (_, slot) => {
+    const text = decodeUtf8(
+      vector.data.subarray(vector.offsets[slot], vector.offsets[slot + 1]),
+      replaces,
+    )
+    if (text !== undefined) return new TextEncoder().encode(text)
+    throw new ParquetError(
+      'CORRUPT',
+      `In column ${quote(name)}: A string is not UTF-8. Leave out binaryAsString, or pass invalidUtf8: 'replace'.`,
+      { column: name },
+    )
+  })
+  const { offsets, data } = createStrings(texts)
+  return { ...vector, offsets, data }
 }
 
 /** A decimal's text has all the digits of its scale. */

@@ -11,6 +11,11 @@ import { chooseCast } from './cast.js'
 /** From the vectors of the scan's fields at one level, which have `length` slots. */
 export type Conform = (siblings: Vector[], length: number) => Vector
 
+interface Conforming {
+  find: FindField
+  replacesInvalidUtf8: boolean
+}
+
 /** The ids of the file's fields that a scan must give for `target`. */
 export function listSources(target: WasmOutputField, find: FindField): number[] {
   const source = find(target.id)
@@ -24,21 +29,23 @@ export function listSources(target: WasmOutputField, find: FindField): number[] 
 export function planConform(
   target: WasmOutputField,
   siblings: WasmOutputField[],
-  find: FindField,
+  file: Conforming,
 ): Conform {
-  const id = find(target.id)?.id
+  const id = file.find(target.id)?.id
   const at = siblings.findIndex((field) => field.id === id)
   const source = siblings[at]
   if (!source) return (_, length) => createNulls(target, length)
   // Every file's scan gives it in one and the same form.
   if (target.isGeometry) return (vectors) => vectors[at] as Vector
   const convert =
-    target.physicalType === undefined ? planGroup(source, target, find) : planLeaf(source, target)
+    target.physicalType === undefined
+      ? planGroup(source, target, file)
+      : planLeaf(source, target, file)
   return (vectors) => convert(vectors[at] as Vector)
 }
 
-function planGroup(source: WasmOutputField, target: WasmOutputField, find: FindField) {
-  const children = target.children.map((child) => planConform(child, source.children, find))
+function planGroup(source: WasmOutputField, target: WasmOutputField, file: Conforming) {
+  const children = target.children.map((child) => planConform(child, source.children, file))
   const [from, to] = [source.dataType, target.dataType]
   return (vector: Vector): Vector => {
     const { length } = to.kind === 'struct' ? vector : (vector.children[0] as Vector)
@@ -51,8 +58,12 @@ function planGroup(source: WasmOutputField, target: WasmOutputField, find: FindF
   }
 }
 
-function planLeaf(source: WasmOutputField, target: WasmOutputField): (vector: Vector) => Vector {
-  const cast = chooseCast(source, target)
+function planLeaf(
+  source: WasmOutputField,
+  target: WasmOutputField,
+  file: Conforming,
+): (vector: Vector) => Vector {
+  const cast = chooseCast(source, target, file.replacesInvalidUtf8)
   if (!cast || !target.dataType.dictionary) return cast ?? ((vector) => vector)
   let last: { entries: Vector; widened: Vector } | undefined
   return (vector) => {

@@ -35,6 +35,7 @@ export class BatchWriter {
 
   /** Sends those of a batch's dictionaries that the sink does not have. */
   dictionaries(vectors: Vector[]): void {
+    if (this.#entryTypes.length === 0) return
     const all = listLeaves(vectors).flatMap(({ dictionary }) => dictionary ?? [])
     for (const [index, entries] of all.entries()) {
       if (entries === this.#sent[index]) continue

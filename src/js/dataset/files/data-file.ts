@@ -90,6 +90,11 @@ export function* describeFiles(
 function checkEntry(item: unknown, name: string): Entry {
   const isEntry = classOf(item) === 'Object' && 'source' in (item as object)
   const entry = isEntry ? checkOptions(item, ENTRY_RULES, name) : { source: item as Source }
+  // A Node stream that fails before its turn would end the process. Reading it reports the error.
+  ;(entry.source as { on?(name: string, listener: () => void): void } | null)?.on?.(
+    'error',
+    () => {},
+  )
   if (Object(entry.source) === entry.source || typeof entry.source === 'string') return entry
   return rejectValue(name, 'a source, or an entry like { source, numRows }', entry.source)
 }

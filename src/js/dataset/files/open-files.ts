@@ -1,7 +1,10 @@
 // Opens a dataset's files as reads reach them, and keeps the latest within a budget.
 
 import { onAbort, raceAbort, throwIfAborted } from '../../base/abort.js'
+import { isTurnOver, nextTurn } from '../../base/clock.js'
+import { isLocation } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
+import { resolveLimits } from '../../base/limits.js'
 import type { Engine } from '../../engine/engine.js'
 import { ALL_FEATURES } from '../../file/features.js'
 import { openContext } from '../../file/open.js'
@@ -14,8 +17,8 @@ import { type DataFile, inFile } from './data-file.js'
 const KEPT_FILES = 256
 /** For footers, and the ranges that were fetched with and after them. */
 const KEPT_BYTES = 96 * 2 ** 20
-/** For the footers that one read has opened and not yet come to. */
-const AHEAD_BYTES = 48 * 2 ** 20
+/** For the footers that one read has opened and not yet come to. They may take twice as much. */
+const AHEAD_BYTES = 32 * 2 ** 20
 /** A footer is held as it was fetched, in wasm, and in part as objects. */
 const TIMES_FOOTER = 3
 const TAIL_BYTES = 64 * 1024
@@ -23,12 +26,13 @@ const TAIL_BYTES = 64 * 1024
 const ALL_BYTES = 2 ** 40
 
 export interface Opening {
-  signal: AbortSignal | undefined
+  signal: AbortSignal
   traffic: Traffic
 }
 
 interface PendingOpen {
-  opened: Promise<FileContext>
+  /** Gives nothing if the footer is larger than this open allows. */
+  opened: Promise<FileContext | undefined>
   controller: AbortController
   users: number
 }
@@ -63,8 +67,43 @@ export class OpenFiles {
     return Math.max(1, Math.min(most, Math.floor(AHEAD_BYTES / this.#largestBytes)))
   }
 
+  /**
+   * Gives the files in order, and a failure in its turn. If the read `mayStopEarly`, no more are
+   * opened ahead than it has had, so that an early stop wastes at most half.
+   */
+  async *openInOrder(
+    files: readonly DataFile[],
+    opening: Opening,
+    mayStopEarly: boolean,
+  ): AsyncGenerator<[DataFile, FileContext], void> {
+    const started: Promise<FileContext | undefined>[] = []
+    for (const [taken, file] of files.entries()) {
+      if (isTurnOver()) await nextTurn(opening.signal)
+      const reach = this.reach()
+      const count = Math.min(reach, files.length - taken, mayStopEarly ? taken || 1 : reach)
+      // A footer's size shows only in its file's tail. One that is far above its share waits its turn.
+      const share = (2 * AHEAD_BYTES) / reach / TIMES_FOOTER
+      while (started.length < count) {
+        const mostBytes = started.length > 0 ? Math.ceil(share) : Number.POSITIVE_INFINITY
+        const opened = this.#share(files[taken + started.length] as DataFile, opening, mostBytes)
+        // Its turn may never come.
+        opened.catch(() => {})
+        started.push(opened)
+      }
+      let context = await started.shift()
+      // So the files ahead are opened anew, fewer at a time.
+      if (!context) started.length = 0
+      while (!context) context = await this.#share(file, opening, Number.POSITIVE_INFINITY)
+      yield [file, context]
+    }
+  }
+
   /** Reads that want a file at the same time share its open, which ends when the last one leaves. */
-  async open(file: DataFile, { signal, traffic }: Opening): Promise<FileContext> {
+  async #share(
+    file: DataFile,
+    { signal, traffic }: Opening,
+    mostBytes: number,
+  ): Promise<FileContext | undefined> {
     throwIfAborted(signal)
     const kept = this.#kept.get(file)
     if (kept) {
@@ -72,12 +111,13 @@ export class OpenFiles {
       this.#kept.set(file, kept)
       return kept
     }
-    const pending = this.#pending.get(file) ?? this.#start(file, traffic)
+    const pending = this.#pending.get(file) ?? this.#start(file, traffic, mostBytes)
     pending.users++
     try {
       return await raceAbort(pending.opened, signal)
     } finally {
-      if (--pending.users === 0 && !isStream(file.source)) {
+      const isOver = --pending.users === 0 || !signal.aborted
+      if (isOver && !isStream(file.source) && this.#pending.get(file) === pending) {
         this.#pending.delete(file)
         pending.controller.abort()
       }
@@ -113,38 +153,46 @@ export class OpenFiles {
     this.trim()
   }
 
-  #start(file: DataFile, traffic: Traffic): PendingOpen {
+  #start(file: DataFile, traffic: Traffic, mostBytes: number): PendingOpen {
     const controller = new AbortController()
+    const opening = { signal: controller.signal, traffic }
+    const isOnce = isStream(file.source)
     // A stream's open goes on for the next read, unless the dataset's own fails.
-    if (isStream(file.source)) onAbort(file.options.signal, () => controller.abort())
-    const pending = { opened: this.#open(file, controller.signal, traffic), controller, users: 0 }
+    if (isOnce) onAbort(file.options.signal, () => controller.abort())
+    const opened = this.#open(file, opening, isOnce ? Number.POSITIVE_INFINITY : mostBytes)
+    const pending = { opened, controller, users: 0 }
     this.#pending.set(file, pending)
     return pending
   }
 
-  async #open(file: DataFile, signal: AbortSignal, traffic: Traffic): Promise<FileContext> {
+  async #open(
+    file: DataFile,
+    { signal, traffic }: Opening,
+    mostBytes: number,
+  ): Promise<FileContext | undefined> {
+    const limits = resolveLimits(file.options.limits)
+    const isCapped = mostBytes < limits.footerBytes
+    if (isCapped) limits.footerBytes = mostBytes
     try {
-      const options = { ...file.options, byteLength: file.byteLength, signal }
-      const context = await openContext(
-        this.#engine,
-        file.source,
-        options,
-        ALL_FEATURES,
-        this.#limiter,
-        traffic,
-      )
+      const options = { ...file.options, byteLength: file.byteLength, limits, signal }
+      const open = (): Promise<FileContext> =>
+        openContext(this.#engine, file.source, options, ALL_FEATURES, this.#limiter, traffic)
+      // A URL queues its own requests. Other sources are asked for their footers at once.
+      const context = await (isLocation(file.source) ? open() : this.#limiter.run(signal, open))
       checkClaims(file, context)
       this.#largestBytes = Math.max(this.#largestBytes, weighFooter(context))
       if (!isStream(file.source)) this.#kept.set(file, context)
       this.trim()
       return context
     } catch (error) {
+      if (isCapped && error instanceof ParquetError && error.code === 'LIMIT') return undefined
       throw inFile(error, file)
     }
   }
 }
 
-function weighFooter({ footer, input }: FileContext): number {
+/** About the memory that an open file takes, beside the ranges that it has fetched since. */
+export function weighFooter({ footer, input }: FileContext): number {
   const held = input.isDownloaded ? (input.byteLength ?? 0) : TAIL_BYTES
   return held + TIMES_FOOTER * footer.byteLength()
 }

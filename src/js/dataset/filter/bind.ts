@@ -1,7 +1,10 @@
 // Turns a filter on the dataset's columns into one on a file's. If the dataset counts microseconds
 // and the file milliseconds, "from 1,500 on" becomes "from 2 on".
 
-import type { Predicate } from '../../file/filter/expression.js'
+import type { Work } from '../../base/clock.js'
+import type { WasmReadOptions } from '../../engine/bindings.js'
+import { encodeFilter } from '../../file/filter/encode.js'
+import type { Normalized, Predicate } from '../../file/filter/expression.js'
 import { intervals } from '../../file/filter/intervals.js'
 import {
   divideUp,
@@ -61,4 +64,40 @@ function chooseConversion(wide: Column, narrow: Column): ((scalar: bigint) => bi
 
 function measureStep(column: Column): bigint {
   return 'unit' in column.dataType ? nanosecondsPerStep(column, column.dataType.unit) : 1n
+}
+
+type Encoded = Pick<WasmReadOptions, 'filter' | 'patterns' | 'hasBox'>
+
+const lastEncoded = new WeakMap<object, { filter: Normalized; encoded: Encoded }>()
+
+/** Most files of a read get the same filter as the one before, and a long `$in` is slow to encode. */
+export function* encodeOnce(filter: Normalized, read: object): Work<Encoded> {
+  const last = lastEncoded.get(read)
+  if (last && areSame(last.filter, filter)) return last.encoded
+  const encoded = yield* encodeFilter(filter)
+  lastEncoded.set(read, { filter, encoded })
+  return encoded
+}
+
+function areSame(left: Normalized, right: Normalized): boolean {
+  if (left.kind === 'test' && right.kind === 'test')
+    return (
+      left.column.id === right.column.id &&
+      left.predicate === right.predicate &&
+      // That is encoded with the file's own box.
+      left.predicate.kind !== 'box' &&
+      left.matchesNull === right.matchesNull
+    )
+  if (left.kind === 'any' && right.kind === 'any')
+    return (
+      left.column.id === right.column.id &&
+      left.isNegated === right.isNegated &&
+      areSame(left.element, right.element)
+    )
+  if (left.kind !== right.kind || 'column' in left || 'column' in right) return false
+  const { operands } = right
+  return (
+    left.operands.length === operands.length &&
+    left.operands.every((it, at) => areSame(it, operands[at] as Normalized))
+  )
 }

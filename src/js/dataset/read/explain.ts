@@ -4,7 +4,6 @@ import { ALL_ROWS, type Slice } from '../../file/parts/part.js'
 import type { FileContext } from '../../file/scan/start.js'
 import { startPart } from '../../file/scan/start.js'
 import { completePlan, takePlan } from '../../file/sinks/summaries.js'
-import { mapAhead } from '../files/ahead.js'
 import { inFile } from '../files/data-file.js'
 import { judgeFile } from '../filter/prune.js'
 import type { DatasetPlan, DatasetReadOptions } from '../types.js'
@@ -50,25 +49,27 @@ async function explainQuery(reading: Reading, query: Query): Promise<DatasetPlan
   const firstKept = kept[0]?.file.index ?? (slice.limit > 0 ? files.length : 0)
   for (const { file } of selections)
     plans.set(file.index, file.index < firstKept ? 'offset' : 'limit')
-  const isSliced = left.offset > 0 || Number.isFinite(left.limit)
-  const ahead = { reach: () => openFiles.reach(), mayStopEarly: !isExact, signal }
-  // Without a slice, no file waits for the count of those before it.
-  const start = async (selection: Selection): Promise<FileContext | Plan | string> => {
-    const context = await openFiles.open(selection.file, reading)
-    return isSliced ? context : explainFile(reading, query, selection, context, ALL_ROWS)
-  }
-  for await (const [selection, result] of mapAhead(kept, start, ahead)) {
-    const isOpened = typeof result === 'object' && 'footer' in result
-    plans.set(
-      selection.file.index,
-      isOpened ? await explainFile(reading, query, selection, result, left) : result,
+  /** The look-ups of several files run at once. */
+  const running: Promise<unknown>[] = []
+  let at = 0
+  for await (const [file, context] of openFiles.openInOrder(
+    kept.map(({ file }) => file),
+    reading,
+    !isExact,
+  )) {
+    const selection = kept[at++] as Selection
+    const explained = explainFile(reading, query, selection, context, { ...left }).then((plan) =>
+      plans.set(file.index, plan),
     )
+    explained.catch(() => {})
+    if (running.push(explained) > openFiles.reach()) await running.shift()
     const rows = countSelected(selection) ?? 0
     const skipped = Math.min(left.offset, rows)
     left.offset -= skipped
     left.limit -= Math.min(left.limit, rows - skipped)
     if (left.limit === 0) break
   }
+  for (const explained of running) await explained
 
   const whole: DatasetPlan = { files: [], rowGroups: [], ranges: [] }
   for (const file of files) {

@@ -3,7 +3,7 @@
 
 import type { Work } from '../../base/clock.js'
 import type { WasmOutputField, WasmReadOptions } from '../../engine/bindings.js'
-import { encodeFilter } from '../../file/filter/encode.js'
+
 import { fromBytes } from '../../file/filter/literal.js'
 import type { Scalar } from '../../file/filter/scalar.js'
 import { listLeaves } from '../../file/parts/dictionaries.js'
@@ -17,7 +17,7 @@ import { type Conform, listSources, planConform } from '../arrow/conform.js'
 import { numberReader, writeNumbers } from '../arrow/numbers.js'
 import type { DataFile } from '../files/data-file.js'
 import { countDeletedBefore } from '../files/deletions.js'
-import { bindFilter } from '../filter/bind.js'
+import { bindFilter, encodeOnce } from '../filter/bind.js'
 import { findConstant } from '../filter/prune.js'
 import { type DatasetField, listFileFields, type Schema } from '../schema/fields.js'
 import { type FindField, matchFields } from '../schema/match.js'
@@ -78,16 +78,17 @@ export function* planFileRead(
     rowNumber: given.rowNumber,
   }
   const fields = describeScan(footer, options)
+  const conforming = { find, replacesInvalidUtf8: options.replaceInvalidUtf8 }
   const conforms = targets.map((target): Conform => {
     if (target.id === ROW_NUMBER) return planRowNumbers(target, file, firstRow)
     const constant = constantOf(target)
-    if (constant === undefined) return planConform(target, fields, find)
+    if (constant === undefined) return planConform(target, fields, conforming)
     if (constant === null) return (_, rows) => createNulls(target, rows)
     const single = castScalar(constant, target)
     return (_, rows) => repeat(single, target.dataType, rows)
   })
 
-  if (filter !== true) Object.assign(options, yield* encodeFilter(filter))
+  if (filter !== true) Object.assign(options, yield* encodeOnce(filter, projection))
   const orderBy = order?.keys.flatMap(({ column, flags }) =>
     idsOf([column]).map((id) => 4 * id + flags),
   )

@@ -11,11 +11,12 @@ import {
   type Slice,
 } from '../../file/parts/part.js'
 import { splitByRowGroups } from '../../file/parts/split.js'
+import type { FileContext } from '../../file/scan/start.js'
 import { LARGEST_BATCH_SIZE } from '../../file/scan/translate.js'
 import type { Vector } from '../../values/vectors.js'
-import { mapAhead } from '../files/ahead.js'
 import { type DataFile, inFile } from '../files/data-file.js'
 import { countDeletedBefore, countLive, listLive } from '../files/deletions.js'
+import { weighFooter } from '../files/open-files.js'
 import { finishWork } from '../work.js'
 import type { DatasetContext, Reading, Selection } from './context.js'
 import { type FileRead, planFileRead } from './file-read.js'
@@ -24,6 +25,8 @@ import { skipBySlice } from './select.js'
 
 /** A scan holds a page and a batch of each column, so only those of small files run many at a time. */
 const BYTES_PER_SLOT = 2 * 2 ** 20
+/** A part holds its file until its last output has been taken. */
+const FOOTER_BYTES_PER_SLOT = 2 ** 19
 const MOST_SLOTS = 64
 const BUFFER_BYTES_PER_THREAD = 16 * 2 ** 20
 /** Around deleted rows, the others are listed so many at a time. */
@@ -96,9 +99,8 @@ async function* listParts(
         .slice(0, (selections.at(-1)?.file.index ?? -1) + 1)
         .filter((it) => byFile.has(it) || it.numRows === undefined)
     : [...byFile.keys()]
-  const ahead = { reach: () => openFiles.reach(), mayStopEarly, signal }
   let [counted, firstRow] = [0, 0]
-  for await (const [file, opened] of mapAhead(toOpen, (it) => openFiles.open(it, reading), ahead)) {
+  for await (const [file, opened] of openFiles.openInOrder(toOpen, reading, mayStopEarly)) {
     const selection = byFile.get(file)
     if (!selection || countLive(file) === 0) continue
     while (isNumbered && counted < file.index)
@@ -110,7 +112,7 @@ async function* listParts(
         signal,
       )
       if (!read) continue
-      const { footer, cache } = context
+      const { footer } = context
       for (const stretch of splitFile(selection, footer, threads.count > 1)) {
         const scan = (changes: Partial<WasmReadOptions>): PartScan => {
           const options = {
@@ -121,13 +123,6 @@ async function* listParts(
           }
           return tagOutputs(startScan(context, options), read, dataset)
         }
-        // Over a network, a second scan for each thread fetches while the first decodes.
-        const weight = cache
-          ? Math.min(
-              Math.ceil(measureStretch(stretch, footer, read) / BYTES_PER_SLOT) || 1,
-              slots / threads.count / 2,
-            )
-          : slots / threads.count
         const counting = {
           columns: [],
           geometries: [],
@@ -138,7 +133,7 @@ async function* listParts(
         const cap = (limit: number): number => (limit < stretch.rows ? limit : ALL_ROWS.limit)
         yield {
           rows: stretch.rows,
-          weight,
+          weight: weighPart(context, measureStretch(stretch, footer, read), slots / threads.count),
           scan: ({ offset, limit }) =>
             scan({ offset, limit: cap(projection.order?.limit ?? limit) }),
           count: read.options.filter && ((limit) => scan({ ...counting, limit: cap(limit) })),
@@ -178,6 +173,15 @@ function* splitFile(
   }
 }
 
+/** In slots. Only a slow source gains from more than one scan for each thread. */
+function weighPart(context: FileContext, bytes: number, slotsPerThread: number): number {
+  // Even with large files, a second scan fetches while the first decodes.
+  const forScan = context.cache
+    ? Math.min(bytes / BYTES_PER_SLOT, slotsPerThread / 2)
+    : slotsPerThread
+  return Math.max(1, forScan, weighFooter(context) / FOOTER_BYTES_PER_SLOT)
+}
+
 /** About the decoded size of the columns that are read, as if all were alike. */
 function measureStretch({ rowGroups }: Stretch, footer: Footer, { options }: FileRead): number {
   const all = footer.rowGroups()
@@ -186,7 +190,7 @@ function measureStretch({ rowGroups }: Stretch, footer: Footer, { options }: Fil
     0,
   )
   const columns = (options.columns?.length ?? 0) + (options.filter ? 1 : 0)
-  return (bytes * columns) / footer.schema().columns.leaves.length
+  return (bytes * columns) / (footer.schema().columns.leaves.length || 1)
 }
 
 /** Marks each output with its file's read, and a failure with the file. */

@@ -4,7 +4,6 @@ import type { Work } from '../../base/clock.js'
 import type { Slice } from '../../file/parts/part.js'
 import { checkTake } from '../../file/scan/order.js'
 import { allocateIndices } from '../arrow/gather.js'
-import { mapAhead } from '../files/ahead.js'
 import type { DataFile } from '../files/data-file.js'
 import { countLive, locateLive } from '../files/deletions.js'
 import type { Residual } from '../filter/compile.js'
@@ -81,8 +80,7 @@ export async function locateTake(
   const { files, openFiles } = dataset
   const last = take.reduce((most, row) => Math.max(most, row), -1)
   const uncounted = new Set(files.filter(({ numRows }) => numRows === undefined))
-  const ahead = { reach: () => openFiles.reach(), mayStopEarly: true, signal }
-  const opened = mapAhead([...uncounted], (file) => openFiles.open(file, reading), ahead)
+  const opened = openFiles.openInOrder([...uncounted], reading, true)
   const starts: number[] = []
   let total = 0
   for (const file of files) {

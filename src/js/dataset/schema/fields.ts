@@ -30,8 +30,14 @@ export const EXTENSION_PREFIX = 'ARROW:extension:'
 export function listFileFields(footer: Footer, origin: string): DatasetField[] {
   const { fields, columns } = footer.schema()
   const describe = (field: SchemaField, column: Column | undefined): DatasetField => ({
-    ...field,
     id: column?.id as number,
+    name: field.name,
+    dataType: field.dataType,
+    nullable: field.nullable,
+    physicalType: field.physicalType,
+    logicalType: field.logicalType,
+    metadata: field.metadata,
+    geometry: field.geometry,
     storedType: field.dataType,
     isOrdered: false,
     isPartial: false,
@@ -59,7 +65,7 @@ export function createField(id: number, name: string, dataType: DataType): Datas
   }
 }
 
-function choosePhysicalType(type: DataType): string {
+export function choosePhysicalType(type: DataType): string {
   if (type.kind === 'bool') return 'BOOLEAN'
   if (type.kind === 'float') return type.bitWidth === 64 ? 'DOUBLE' : 'FLOAT'
   if (type.kind === 'decimal') return 'FIXED_LEN_BYTE_ARRAY'

@@ -38,6 +38,18 @@ export function joinGeometry(field: DatasetField, other: DatasetField): Partial<
   }
 }
 
+/** One file's GeoParquet metadata, without the boxes and types that other files may go beyond. */
+export function generalizeGeoKey(text: string): string {
+  try {
+    const geo = JSON.parse(text)
+    for (const column of Object.values<object>(geo.columns))
+      Object.assign(column, { bbox: undefined, geometry_types: [] })
+    return JSON.stringify(geo)
+  } catch {
+    return text
+  }
+}
+
 /** The output field that a scan gives under these instructions. */
 export function applyGeometry(
   field: DatasetField,

@@ -4,7 +4,7 @@ import { quote } from '../../base/describe.js'
 import { ParquetError } from '../../base/error.js'
 import type { DataType } from '../../base/types.js'
 import { formatType } from '../../values/types.js'
-import { type DatasetField, dropExtension, EXTENSION_PREFIX } from './fields.js'
+import { choosePhysicalType, type DatasetField, dropExtension, EXTENSION_PREFIX } from './fields.js'
 import { describeGeometry, joinGeometry } from './geometry.js'
 import { widen } from './widen.js'
 
@@ -64,17 +64,16 @@ export function mergeFields(
     const { dictionary } = field.dataType
     const dataType = { ...type, dictionary }
     if (!dictionary) delete dataType.dictionary
-    const stored = type === other.dataType ? other : field
-    const wider = {
-      ...adopt(stored),
-      origin: other.origin,
-      name,
-      nullable,
+    const isNew = type !== other.dataType
+    return dropExtension({
+      ...field,
       dataType,
       storedType: dataType,
+      physicalType: isNew && field.physicalType ? choosePhysicalType(type) : other.physicalType,
+      logicalType: isNew ? undefined : other.logicalType,
+      origin: other.origin,
       children,
-    }
-    return dropExtension({ ...wider, isOrdered: field.isOrdered })
+    })
   })
   const paired = new Set(pairs)
   return [...merged, ...others.filter((other) => !paired.has(other)).map((it) => adopt(it))]

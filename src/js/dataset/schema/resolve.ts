@@ -5,18 +5,18 @@ import { type Column, ColumnTree, toPublicField } from '../../file/footer/column
 import type { Footer } from '../../file/footer/footer.js'
 import { listLeaves } from '../../file/parts/dictionaries.js'
 import { listDictionaries } from '../arrow/writer.js'
-import { mapAhead } from '../files/ahead.js'
 import { type DataFile, type GivenKeys, inFile } from '../files/data-file.js'
 import type { OpenFiles, Opening } from '../files/open-files.js'
 import { describeScan, translateTypes } from '../read/describe.js'
 import type { Dataset, DatasetOptions } from '../types.js'
 import { finishWork } from '../work.js'
 import { type DatasetField, listFileFields, numberFields, type Schema } from './fields.js'
+import { generalizeGeoKey } from './geometry.js'
 import { mergeFields } from './merge.js'
 import { resolvePartitions } from './partitions.js'
 
-/** Parquet's copy of the Arrow schema, and two that tell of one file's rows: its box, and its index. */
-const KEYS_OF_ONE_FILE = ['ARROW:schema', 'geo', 'pandas']
+/** They describe one file's columns, and its index. */
+const KEYS_OF_ONE_FILE = ['ARROW:schema', 'pandas']
 
 export async function resolveSchema(
   files: DataFile[],
@@ -27,17 +27,12 @@ export async function resolveSchema(
 ): Promise<{ schema: Schema; metadata: Dataset['metadata'] }> {
   const { signal } = opening
   const isUnion = options.schema === 'union'
-  const ahead = { reach: () => openFiles.reach(), mayStopEarly: false, signal }
   const keyNames = new Set(given.flatMap(({ values }) => [...values.keys()]))
   /** No read looks at a file's own column where its path has the key. */
   const overridden: DatasetField[] = []
   let own: DatasetField[] = []
   let first: Metadata | undefined
-  const opened = mapAhead(
-    isUnion ? files : files.slice(0, 1),
-    (it) => openFiles.open(it, opening),
-    ahead,
-  )
+  const opened = openFiles.openInOrder(isUnion ? files : files.slice(0, 1), opening, false)
   for await (const [file, { footer }] of opened) {
     try {
       first ??= footer.metadata()
@@ -74,7 +69,12 @@ export async function resolveSchema(
     columns,
     geometries,
     keys: new Map(keys.map(({ name }) => [name, overridden.some((it) => it.name === name)])),
-    metadata: new Map(shared.map(([key, value]) => [key, value ?? ''])),
+    metadata: new Map(
+      shared.map(([key, value]) => [
+        key,
+        (key === 'geo' && value ? generalizeGeoKey(value) : value) ?? '',
+      ]),
+    ),
     isComplete: isUnion || files.length === 1,
   }
   return { schema, metadata: { ...(createdBy && { createdBy }), keyValue } }

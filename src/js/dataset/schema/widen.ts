@@ -26,8 +26,9 @@ function widenPair(left: DataType, right: DataType): DataType | undefined {
     return bitWidth <= 64 ? { kind: 'int', bitWidth, signed } : undefined
   }
   if (left.kind === 'float' && (right.kind === 'float' || right.kind === 'int')) {
-    // A float holds the integers of half its width.
-    const bitWidth = Math.max(left.bitWidth, right.bitWidth * (right.kind === 'int' ? 2 : 1)) as 64
+    // A float holds the integers of half its width. Nothing is widened to a float16.
+    const needed = right.kind === 'int' ? Math.max(32, 2 * right.bitWidth) : right.bitWidth
+    const bitWidth = Math.max(left.bitWidth, needed) as 64
     return bitWidth <= 64 ? { kind: 'float', bitWidth } : undefined
   }
   if (left.kind === 'decimal' && (right.kind === 'decimal' || right.kind === 'int'))

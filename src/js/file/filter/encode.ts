@@ -76,7 +76,10 @@ function* encodePredicate(
   switch (predicate.kind) {
     case 'intervals':
       writer.numbers(predicate.endpoints.length)
-      for (const endpoint of predicate.endpoints) writer.scalar(endpoint)
+      for (const [at, endpoint] of predicate.endpoints.entries()) {
+        writer.scalar(endpoint)
+        if (at % PIECE_LENGTH === PIECE_LENGTH - 1) yield
+      }
       break
     case 'list': {
       const countAt = writer.reserve(4)

@@ -19,30 +19,33 @@ export interface Body {
 
 /** With an `id`, the entries of that dictionary. The message views the buffers until it is taken. */
 export function writeBatch(rows: number, { nodes, buffers }: Body, id?: number): Message {
+  const places: number[] = []
   let bodyLength = 0
-  const places = buffers.flatMap(({ length }) => {
-    const offset = bodyLength
+  for (const { length } of buffers) {
+    places.push(bodyLength, length)
     bodyLength += Math.ceil(length / 8) * 8
-    return [offset, length]
-  })
-  const isDictionary = id !== undefined
+  }
+  // The continuation marker, the length, and the offset to the root.
+  const words = [-1, 0, 16]
+  const pushLongs = (values: number[]): void => {
+    for (const value of values) words.push(value, Math.floor(value / 2 ** 32))
+  }
   // A table is its vtable, the distance back to that, and its fields.
-  const words = [
-    // The continuation marker, the length, and the offset to the root.
-    [-1, 0, 16],
-    // Message: version, header type, header, body length.
-    [shorts(12, 24), shorts(4, 8), shorts(12, 16), 12],
-    [VERSION_5, isDictionary ? [DICTIONARY_BATCH, 20] : [RECORD_BATCH, 28], long(bodyLength)],
-    // DictionaryBatch: padding, id, data. Or only padding.
-    isDictionary ? [shorts(8, 20), shorts(8, 16), 8, 0, long(id), 16] : [0],
-    // RecordBatch: padding, length, nodes, buffers.
-    [shorts(10, 24), shorts(8, 16), shorts(20, 0), 12],
-    [0, long(rows), 12, 16 + 8 * nodes.length],
-    // The two vectors, each after padding and its count.
-    [0, nodes.length / 2, nodes.flatMap(long)],
-    [0, buffers.length, places.flatMap(long)],
-  ]
-  const header = new Int32Array(words.flat(2))
+  // Message: version, header type, header, body length.
+  words.push(shorts(12, 24), shorts(4, 8), shorts(12, 16), 12, VERSION_5)
+  words.push(...(id === undefined ? [RECORD_BATCH, 28] : [DICTIONARY_BATCH, 20]))
+  pushLongs([bodyLength])
+  // Only padding, or a DictionaryBatch: padding, id, data.
+  words.push(...(id === undefined ? [0] : [shorts(8, 20), shorts(8, 16), 8, 0, id, 0, 16]))
+  // RecordBatch: padding, length, nodes, buffers.
+  words.push(shorts(10, 24), shorts(8, 16), shorts(20, 0), 12, 0, rows, 0)
+  words.push(12, 16 + 8 * nodes.length)
+  // The two vectors, each after padding and its count.
+  words.push(0, nodes.length / 2)
+  pushLongs(nodes)
+  words.push(0, buffers.length)
+  pushLongs(places)
+  const header = new Int32Array(words)
   const bodyStart = header.byteLength
   header[1] = bodyStart - 8
   const length = bodyStart + bodyLength
@@ -75,8 +78,4 @@ export function writeBatch(rows: number, { nodes, buffers }: Body, id?: number):
 
 function shorts(first: number, second: number): number {
   return first | (second << 16)
-}
-
-function long(value: number): number[] {
-  return [value, Math.floor(value / 2 ** 32)]
 }

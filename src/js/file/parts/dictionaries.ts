@@ -105,8 +105,15 @@ function remapKnown(
   return slot
 }
 
-export function listLeaves<Node extends { children: Node[] }>(nodes: Node[]): Node[] {
-  return nodes.flatMap((node) => (node.children.length > 0 ? listLeaves(node.children) : node))
+export function listLeaves<Node extends { children: Node[] }>(
+  nodes: Node[],
+  leaves: Node[] = [],
+): Node[] {
+  for (const node of nodes) {
+    if (node.children.length > 0) listLeaves(node.children, leaves)
+    else leaves.push(node)
+  }
+  return leaves
 }
 
 function unpackBits(bits: Uint8Array, length: number): Uint8Array {

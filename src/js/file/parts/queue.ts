@@ -85,12 +85,13 @@ export class PartQueue {
 
   #hasRoom(): boolean {
     const { concurrency, bufferBytes } = this.#list
-    return (
-      this.#bufferedBytes < bufferBytes &&
-      // Parts with little output would otherwise all start while the consumer pauses.
-      this.#started.length < 4 * concurrency &&
-      this.#started.reduce((sum, part) => sum + (part.hasEnded ? 0 : part.weight), 0) < concurrency
-    )
+    let [started, running] = [0, 0]
+    for (const { weight, hasEnded } of this.#started) {
+      started += weight
+      if (!hasEnded) running += weight
+    }
+    // Parts with little output would otherwise all start while the consumer pauses.
+    return this.#bufferedBytes < bufferBytes && running < concurrency && started < 4 * concurrency
   }
 
   async #startParts(): Promise<void> {

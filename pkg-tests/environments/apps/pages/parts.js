@@ -1,0 +1,3 @@
+import { openDataset } from 'marquetry/dataset'
+
+globalThis.result = openDataset(['/orders.parquet'], { workers: 2 }).then((it) => it.read())
