@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { hashFiles } from '../system/files.js'
 import { Failure } from '../system/log.js'
-import { root } from '../system/paths.js'
+import { cacheFolder, root } from '../system/paths.js'
 import { probe, run } from '../system/run.js'
 import { installOnce } from './cache.js'
 
@@ -12,6 +12,9 @@ export async function setUpPython() {
   process.env.MARQUETRY_PYTHON ||= interpreterIn(
     await installOnce(`python-${hashFiles([requirements])}`, createEnvironment),
   )
+  // Without bytecode, each of the tests' many processes would spend a second on compiling pandas.
+  delete process.env.PYTHONDONTWRITEBYTECODE
+  process.env.PYTHONPYCACHEPREFIX ||= join(cacheFolder, 'bytecode')
   return process.env.MARQUETRY_PYTHON
 }
 
