@@ -110,6 +110,13 @@ describe('the modules that a page loads', needsBrowser, () => {
     })
   }
 
+  test("rows give INIT if the main entry's script is missing", async (context) => {
+    const { page, call } = await openPage(context)
+    await page.route(/index\.js$/, (route) => route.fulfill({ status: 404 }))
+    const failure = await call('rows', 'readRows', site.host(files.snappy))
+    assert.match(failure, /^INIT: Could not load a part of marquetry's code/)
+  })
+
   test("a filter loads its column's codec, unless statistics answer it", async (context) => {
     const { modules, call } = await openPage(context)
     const read = (word) =>
