@@ -34,7 +34,7 @@ export const modules: Modules = /* @__PURE__ */ new Modules((name) =>
   loadAsset(listAssets()[name], (module) => module),
 )
 
-/** The engine that reads every codec. */
+/** The engine of every entry but the slim one. */
 export const fullEngine: Engine = /* @__PURE__ */ new Engine({
   createGlue,
   locate: () => new URL('./marquetry.wasm', import.meta.url),

@@ -3,7 +3,7 @@ import { Engine } from './engine.js'
 import { createGlue } from './generated/glue-slim.js'
 import { Modules } from './modules.js'
 
-/** The engine over the module with Snappy, Zstandard and LZ4. */
+/** The engine of `marquetry/slim`. */
 export const slimEngine: Engine = /* @__PURE__ */ new Engine({
   createGlue,
   // Spelt out as in full.ts, because bundlers match both of these patterns literally.

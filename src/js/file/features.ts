@@ -1,7 +1,7 @@
 import { failToLoad } from '../engine/failure.js'
 import type { OpenEncrypted } from './decryption/open.js'
 
-/** What an entry may leave out of its download. Even an `import()` brings a bundler's helper along. */
+/** What the slim entry leaves out. Even an `import()` that never runs makes a bundler add its loader. */
 export interface Features {
   acceptKeys?(decryption: unknown): Promise<OpenEncrypted>
 }

@@ -154,13 +154,13 @@ export class PrefetchQueue {
   #request(pieces: Piece[]): void {
     for (const piece of pieces) this.#setState(piece, 'ahead')
     for (const piece of this.#waiting) {
-      // Pieces that start at one row are needed at once, so only the budget parts them.
+      // Pieces that start at one row are needed at once, so only the budget keeps some back.
       const most = piece.row === pieces.at(-1)?.row ? this.#budget : this.#allowance()
       if (this.#bytes.ahead >= most) break
       this.#setState(piece, 'ahead')
       pieces.push(piece)
     }
-    // The parts of a merged range that are already here are held too, lest they go meanwhile.
+    // The parts of a merged range that are already here are held too, or they could be evicted.
     const held = planRequests(pieces).flatMap((range) => {
       this.#cache.request(range, this.#options.isIndex ?? false, this.#traffic)
       return this.#cache.acquire(range)

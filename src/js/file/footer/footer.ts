@@ -11,7 +11,7 @@ import { findGeometries } from '../geometry/facts.js'
 import { type Column, ColumnTree, toPublicField } from './columns.js'
 import type { StoredFooter } from './locate.js'
 
-/** `fields` are the user's to change, and the rest is ours. */
+/** `fields` is given to the user, who may change it, so reads rely only on the rest. */
 interface Schema {
   fields: SchemaField[]
   columns: ColumnTree
@@ -20,7 +20,7 @@ interface Schema {
 
 /** A footer parsed in wasm. It keeps the bytes, to parse them again if its instance traps or is dropped. */
 export class Footer {
-  /** Set if the file was opened with keys. Only the calling thread's can get more. */
+  /** Set if the file was opened with keys. A worker's cannot ask for further keys. */
   decryptor:
     | (ModuleDecryptor & Partial<Pick<ColumnDecryptor, 'prepare' | 'prepareListed'>>)
     | undefined

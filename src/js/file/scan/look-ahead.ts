@@ -48,7 +48,7 @@ export class LookAhead {
 
   /** Runs the stages ahead, and starts the requests. `feed` answers a need, or gives a promise. */
   advance(feed: () => Promise<void> | undefined, shouldYield: () => boolean): void {
-    // The scan has come to a row group that no wave has had.
+    // The scan has come to a row group beyond the last wave.
     if (this.#takeHints() === STAGE.lookup) {
       this.#wave *= WAVE_GROWTH
       this.#waveLeft = this.#wave

@@ -12,7 +12,7 @@ export const DEFAULT_BATCH_SIZE = 65_536
 /** Arrow's JavaScript readers count rows in 32 signed bits. */
 export const LARGEST_BATCH_SIZE = 2 ** 31 - 1
 
-/** Fills in the defaults and turns names into ids, which finds a wrong name. Then it gets the keys. */
+/** Fills in the defaults, turns names into ids or refuses them, and gets the columns' decryption keys. */
 export function* translateOptions(footer: Footer, options: ReadOptions): Work<WasmReadOptions> {
   const findIds = (paths: readonly string[], option: string): number[] =>
     paths.flatMap((path) => footer.schema().columns.find(path, option)).map(({ id }) => id)
@@ -22,7 +22,7 @@ export function* translateOptions(footer: Footer, options: ReadOptions): Work<Wa
     limit: options.limit ?? Number.POSITIVE_INFINITY,
     pruning: options.pruning ?? true,
     batchSize: Math.min(options.batchSize ?? DEFAULT_BATCH_SIZE, LARGEST_BATCH_SIZE),
-    // Unknown to the file's writer, who so cannot choose entries that collide.
+    // Unknown to the file's writer, who therefore cannot choose entries that collide.
     hashSeed: Math.floor(Math.random() * 2 ** 32),
     decimal: options.decimal ?? 'decimal',
     int64: options.int64 === 'float64' ? 'float64' : 'int64',
