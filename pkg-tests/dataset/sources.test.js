@@ -64,7 +64,11 @@ test('a list takes every kind of source, in its order, and can be read again', a
     small,
     new Response(bytes),
     fs.createReadStream(small),
-    { byteLength: bytes.length, slice: (start, end) => bytes.subarray(start, end) },
+    {
+      source: 'its own',
+      byteLength: bytes.length,
+      slice: (start, end) => bytes.subarray(start, end),
+    },
   ]
   const dataset = await openDataset(new Set(sources))
   const paths = ['z.parquet', 'files[1]', small, 'files[3]', 'files[4]', 'files[5]']

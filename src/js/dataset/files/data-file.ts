@@ -8,6 +8,8 @@ import { ParquetError } from '../../base/error.js'
 import type { Literal, OpenOptions, Source } from '../../base/types.js'
 import type { Scalar } from '../../file/filter/scalar.js'
 import { atLeast } from '../../file/options.js'
+import { isByteSource } from '../../source/byte-source.js'
+import { isStream } from '../../source/stream.js'
 import { findFilePath } from '../listing/browser.js'
 import { findLocalPath } from '../listing/folder.js'
 import { decodeEscapes, parseHivePath } from '../listing/hive.js'
@@ -88,7 +90,7 @@ export function* describeFiles(
 }
 
 function checkEntry(item: unknown, name: string): Entry {
-  const isEntry = classOf(item) === 'Object' && 'source' in (item as object)
+  const isEntry = 'source' in Object(item) && !isByteSource(item) && !isStream(item)
   const entry = isEntry ? checkOptions(item, ENTRY_RULES, name) : { source: item as Source }
   // A Node stream that fails before its turn would end the process. Reading it reports the error.
   ;(entry.source as { on?(name: string, listener: () => void): void } | null)?.on?.(

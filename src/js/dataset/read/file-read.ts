@@ -3,7 +3,6 @@
 
 import type { Work } from '../../base/clock.js'
 import type { WasmOutputField, WasmReadOptions } from '../../engine/bindings.js'
-
 import { fromBytes } from '../../file/filter/literal.js'
 import type { Scalar } from '../../file/filter/scalar.js'
 import { listLeaves } from '../../file/parts/dictionaries.js'

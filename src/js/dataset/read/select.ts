@@ -43,8 +43,10 @@ function* groupByFile(
 ): Work<(file: number) => Float64Array> {
   const { places, starts } = yield* placeByFile(positions.files, fileCount)
   const rows = new Float64Array(places.length)
-  for (let at = 0; at < places.length; at++)
+  for (let at = 0; at < places.length; at++) {
     rows[places[at] as number] = positions.rows[at] as number
+    if (at % STEPS_PER_PAUSE === 0) yield
+  }
   return (file) => rows.subarray(starts[file], starts[file + 1])
 }
 
@@ -54,7 +56,10 @@ export function* placeByFile(
   fileCount: number,
 ): Work<Record<'places' | 'starts', Uint32Array>> {
   const starts = new Uint32Array(fileCount + 1)
-  for (const file of files) starts[file + 1] = (starts[file + 1] as number) + 1
+  for (let at = 0; at < files.length; at++) {
+    ;(starts[(files[at] as number) + 1] as number)++
+    if (at % STEPS_PER_PAUSE === 0) yield
+  }
   for (let file = 1; file <= fileCount; file++)
     starts[file] = (starts[file] as number) + (starts[file - 1] as number)
   const next = starts.slice()

@@ -4,7 +4,6 @@
 // visited in waves of 1, 2, 4 and so on, the most promising first. Only the best k rows are kept,
 // and each wave's filter asks for rows that beat the kth, so that most files are pruned.
 
-import type { Work } from '../../base/clock.js'
 import { ParquetError } from '../../base/error.js'
 import type { DataType } from '../../base/types.js'
 import type { Vector } from '../../values/vectors.js'
@@ -12,7 +11,8 @@ import { numberReader } from '../arrow/numbers.js'
 import { combine } from '../filter/compile.js'
 import { findBounds, findConstant, judgeFile } from '../filter/prune.js'
 import { applyTypeOptions, selectFields } from '../schema/project.js'
-import { finishWork, sortIndices } from '../work.js'
+import { finishWork } from '../work.js'
+import { Candidates } from './candidates.js'
 import type { DatasetContext, Selection } from './context.js'
 import {
   compareKeys,
@@ -35,54 +35,6 @@ const ROW_BYTES = 48
 const KEY_BYTES = 32
 const INT64: DataType = { kind: 'int', bitWidth: 64, signed: true }
 
-/** Rows that may be in the result, as one array for each of their properties. */
-class Candidates {
-  keys: KeyValue[][]
-  files: number[] = []
-  rows: number[] = []
-  /** With `take`, their places in it. They settle ties, as files and rows do without. */
-  places: number[] = []
-  bytes = 0
-  readonly #flags: number[]
-
-  constructor(keys: SortKey[]) {
-    this.#flags = keys.map(({ flags }) => flags)
-    this.keys = keys.map(() => [])
-  }
-
-  *sort(): Work<Uint32Array> {
-    const { keys, files, rows, places } = this
-    const flags = this.#flags
-    const ties = places.length > 0 ? [places] : [files, rows]
-    return yield* sortIndices(rows.length, (left, right) => {
-      for (let at = 0; at < keys.length; at++) {
-        const values = keys[at] as KeyValue[]
-        const order = compareKeys(
-          values[left] as KeyValue,
-          values[right] as KeyValue,
-          flags[at] as number,
-        )
-        if (order !== 0) return order
-      }
-      for (const numbers of ties) {
-        if (numbers[left] !== numbers[right])
-          return (numbers[left] as number) - (numbers[right] as number)
-      }
-      return 0
-    })
-  }
-
-  /** Sorts them, and keeps the first `count`. */
-  *keep(count: number): Work<void> {
-    const order = (yield* this.sort()).subarray(0, count)
-    const pick = <Item>(items: Item[]): Item[] =>
-      items.length > 0 ? Array.from(order, (at) => items[at] as Item) : []
-    this.bytes *= order.length / (this.rows.length || 1)
-    this.keys = this.keys.map(pick)
-    ;[this.files, this.rows, this.places] = [pick(this.files), pick(this.rows), pick(this.places)]
-  }
-}
-
 /** The first `offset + limit` rows. `taken` are those of `take`, which the selections must be of. */
 export async function findOrder(
   reading: Preparing,
@@ -94,7 +46,6 @@ export async function findOrder(
   const { keys, slice, options } = query
   const count = slice.offset + slice.limit
   const int96 = options.int96 === 'ns' ? 'ns' : 'us'
-
   const fields = selectFields(
     dataset.schema.fields,
     keys.map(({ column }) => column.id),
@@ -103,11 +54,11 @@ export async function findOrder(
   const projection: Projection = {
     fields,
     geometries: [],
-    // No field has this name, since it is longer than theirs.
     options: {
       pruning,
       invalidUtf8,
       verifyChecksums,
+      // No field has this name, since it is longer than theirs.
       rowNumber: `${fields.map(({ name }) => name)}#`,
     },
     // The rows of a take must come in its order, to be found in it.
@@ -176,14 +127,10 @@ export async function findOrder(
         if (filter) wave.push({ file, filter })
       }
       await visit(wave)
-      await finishWork(candidates.keep(count), signal)
+      if (candidates.rows.length >= count) await finishWork(candidates.keep(count), signal)
     }
   }
-  const order = (await finishWork(candidates.sort(), signal)).subarray(0, count)
-  return {
-    files: order.map((at) => candidates.files[at] as number),
-    rows: Float64Array.from(order, (at) => candidates.rows[at] as number),
-  }
+  return finishWork(candidates.finish(count), signal)
 }
 
 /** Each file's matches come in the order of the take, so one walk through its places finds them. */

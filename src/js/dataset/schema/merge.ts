@@ -18,7 +18,8 @@ export function pairFields<Other extends { name: string }>(
 ): (Other | undefined)[] {
   if (!hasNames(parent)) return others
   const byName = new Map<string, Other[]>()
-  for (const other of others) byName.get(other.name)?.push(other) ?? byName.set(other.name, [other])
+  for (const other of others)
+    if (!byName.get(other.name)?.push(other)) byName.set(other.name, [other])
   return fields.map(({ name }) => byName.get(name)?.shift())
 }
 
@@ -27,7 +28,7 @@ function hasNames(parent: DataType | undefined): boolean {
   return !parent || parent.kind === 'struct'
 }
 
-/** The type by which a field's children are paired. That of a map's entries is the map's. */
+/** The type by which a field's children are paired. A map's key and value go by place too. */
 export function pairingType(field: DatasetField, parent: DataType | undefined): DataType {
   return parent?.kind === 'map' ? { kind: 'list' } : field.dataType
 }
