@@ -91,11 +91,15 @@ test('GeoArrow has one type for all files, and nulls for a file without the colu
   )
 })
 
-test('two coordinate systems are a mismatch', () =>
-  assert.rejects(
-    openDataset(pathsOf('wkb-polygon projected'), { schema: 'union' }),
-    parquetError('SCHEMA_MISMATCH', /CRS84.*EPSG:3857/),
-  ))
+test('two coordinate systems are a mismatch', async () => {
+  for (const [name, message] of [
+    ['projected', /CRS84.*EPSG:3857/],
+    ['undeclared', /CRS84.*an unknown system/],
+  ]) {
+    const opening = openDataset(pathsOf(`wkb-polygon ${name}`), { schema: 'union' })
+    await assert.rejects(opening, parquetError('SCHEMA_MISMATCH', message))
+  }
+})
 
 for (const workers of [undefined, 2]) {
   test(`encrypted files read as their plain twin, with ${workers ?? 'no'} workers`, async () => {

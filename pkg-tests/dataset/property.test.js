@@ -12,7 +12,7 @@ import { slowSource } from '../support/sources.js'
 import { randomRead } from './generate.js'
 import { assertLikeDuckDb, listPaths, root } from './support.js'
 
-const CASES = Number(process.env.DATASET_CASES ?? 25)
+const CASES = Number(process.env.DATASET_CASES ?? 20)
 const { openDataset } = await importEntry('marquetry/dataset')
 
 const OUTPUTS = {

@@ -242,13 +242,13 @@ test('a stream holds no more after 3,000 files than after 1,000', async () => {
     const bytes = readFileSync(process.argv[1])
     const source = { byteLength: bytes.length, slice: async (start, end) => bytes.buffer.slice(bytes.byteOffset + start, bytes.byteOffset + end) }
     let files = 0
-    for await (const _ of (await openDataset(Array(3100).fill(source))).batches({ columns: ['id'], filter: { id: 3 } })) {
+    for await (const _ of (await openDataset(Array(3100).fill(source))).batches({ filter: { v: -128 } })) {
       if (++files % 2000 !== 1000) continue
       for (const _ of [0, 1]) runInNewContext('gc')()
       const { heapUsed, external } = process.memoryUsage()
       console.log(heapUsed + external)
     }`
-  const output = String(await runScript(script, listPaths('drifting')[0]))
+  const output = String(await runScript(script, join(root, 'types/int8.parquet')))
   const [early, late] = output.trim().split('\n').map(Number)
   assert.ok(late - early < 2e6, `It grew from ${early} to ${late} bytes.`)
 })

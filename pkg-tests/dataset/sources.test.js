@@ -90,8 +90,8 @@ test('the Files of a folder are chosen as a listing would', async () => {
     inFolder('k=1/1', ''),
   ]
   assert.deepEqual(
-    (await openDataset(files)).files.map((it) => it.partition.k),
-    [2n, 1n],
+    (await openDataset(files)).files.map((it) => [it.partition.k, it.byteLength]),
+    [2n, 1n].map((k) => [k, bytes.length]),
   )
   await assert.rejects(
     openDataset([...files, inFolder('_delta_log/0.json')]),

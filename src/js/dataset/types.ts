@@ -66,7 +66,7 @@ export type DatasetCountOptions = Pick<
 
 export interface DatasetFile {
   path: string
-  /** If a listing or an entry gave it. */
+  /** If a listing, a Blob or an entry gave it. */
   byteLength?: number
   /** If an entry gave it. */
   numRows?: number

@@ -8,6 +8,7 @@ import { ParquetError } from '../../base/error.js'
 import type { Literal, OpenOptions, Source } from '../../base/types.js'
 import type { Scalar } from '../../file/filter/scalar.js'
 import { atLeast } from '../../file/options.js'
+import { isBlob } from '../../source/blob.js'
 import { isByteSource } from '../../source/byte-source.js'
 import { isStream } from '../../source/stream.js'
 import { findFilePath } from '../listing/browser.js'
@@ -74,7 +75,7 @@ export function* describeFiles(
       path,
       source,
       options: chooseOptions(entry.source, source),
-      byteLength: entry.byteLength,
+      byteLength: entry.byteLength ?? (isBlob(source) ? source.size : undefined),
       numRows: entry.numRows,
       partition: new Map(),
       bounds: entry.bounds && checkBounds(entry.bounds, `${name}.bounds`),

@@ -17,11 +17,8 @@ const ELEMENTS: Partial<Record<GeometryKind, string[]>> = {
 /** What two columns must agree on. Writers spell one system in many ways, so its code stands for it. */
 export function describeGeometry({ encoding, crs, edges }: GeometryInfo): string {
   const id = Object(crs).id
-  const name = id?.authority
-    ? `${id.authority}:${id.code}`
-    : typeof crs === 'string'
-      ? crs
-      : JSON.stringify(crs)
+  const spelt = typeof crs === 'string' ? crs : crs ? JSON.stringify(crs) : 'an unknown system'
+  const name = id?.authority ? `${id.authority}:${id.code}` : spelt
   // Parquet stores longitude first in either.
   return `${encoding} in ${name === 'EPSG:4326' ? 'OGC:CRS84' : name} with ${edges} edges`
 }
