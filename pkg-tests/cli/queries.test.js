@@ -6,7 +6,7 @@ import { test } from 'node:test'
 import { root } from '../../scripts/system/paths.js'
 import { writeFiles } from '../support/files.js'
 import { importEntry } from '../support/package.js'
-import { makeFolder, marquetry, python } from './bin.js'
+import { attempt, makeFolder, marquetry, python } from './bin.js'
 
 const files = await writeFiles('printing')
 const { orders, known, 'no-rows': noRows } = await writeFiles('basics')
@@ -146,6 +146,17 @@ test('--order-by agrees with DuckDB', async () => {
 test('--row-number counts through the file', async () => {
   const flags = ['-c', 'id', '-w', 'id < 4500', '-n1', '--row-number', 'row', '--format=jsonl']
   assert.equal(await marquetry('tail', orders, ...flags), '{"id":4499,"row":4499}\n')
+})
+
+test('--take gives the rows at its positions, in its order', async () => {
+  const [ids] = await askDuckDb('SELECT id FROM t')
+  const take = ['--take', '4000, 2', '--take', '4000,7']
+  const taken = [4000, 2, 4000, 7].map((row) => ids[row])
+  assert.deepEqual(await listIds('cat', orders, ...take), taken)
+  assert.deepEqual(await listIds('tail', orders, ...take, '-n3'), taken.slice(1))
+  assert.equal(await marquetry('count', orders, ...take, '-w', `id = ${taken[0]}`), '2\n')
+  for (const wrong of ['1,,2', String(ids.length)])
+    assert.equal((await attempt('cat', orders, '--take', wrong)).code, 2)
 })
 
 test('text and lists are searched, with literals typed by the element', async () => {

@@ -67,6 +67,11 @@ test('each command describes or prints a dataset', async () => {
   assert.equal(piped.stdout, '{"v":-128}\n{"v":-9223372036854775808}\n')
 })
 
+test('--take counts through all the files', async () => {
+  const flags = ['--take', '899,0,450', '-c', 'id', '--format', 'csv']
+  assert.equal(await marquetry('cat', drifting, ...flags), 'id\n899\n0\n450\n')
+})
+
 test('a mismatch names the flag, and no input is written over', async () => {
   const mismatch = await attempt('count', typed('int8'), typed('int64'), '-w', 'v < 0')
   assert.equal(mismatch.code, 1)

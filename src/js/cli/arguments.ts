@@ -16,6 +16,7 @@ export interface Selection {
   where: string[]
   bbox: number[] | undefined
   geometry: string | undefined
+  take: number[] | undefined
   orderBy: string[] | undefined
   rowNumber: string | undefined
   fileName: string | undefined
@@ -47,6 +48,7 @@ const OPTIONS = {
   where: { type: 'string', short: 'w', multiple: true },
   bbox: { type: 'string' },
   geometry: { type: 'string' },
+  take: { type: 'string', multiple: true },
   'order-by': { type: 'string', multiple: true },
   'row-number': { type: 'string' },
   'file-name': { type: 'string' },
@@ -70,7 +72,7 @@ const OPTIONS = {
 
 const OF_DATASETS = ['union', 'no-partitioning', 'endpoint']
 const OPENING = ['timeout', 'no-check-version', 'key-file', ...OF_DATASETS]
-const FILTERING = ['filter', 'where', 'bbox']
+const FILTERING = ['take', 'filter', 'where', 'bbox']
 const SELECTING = [...FILTERING, 'columns', 'order-by', 'row-number', 'file-name', 'limit']
 const WRITING = [...SELECTING, 'replace-invalid-utf8', 'geometry', 'format', 'no-formula-guard']
 const COMMANDS = {
@@ -131,6 +133,7 @@ export function parseArguments(args: string[]): Request | 'help' | 'version' {
       where: values.where ?? [],
       bbox: values.bbox === undefined ? undefined : parseBox(values.bbox),
       geometry: values.geometry,
+      take: values.take?.flatMap(parseTake),
       orderBy: values['order-by'],
       rowNumber: values['row-number'],
       fileName: values['file-name'],
@@ -188,6 +191,10 @@ function parseCount(option: string, text: string | undefined, least = 0): number
   const count = Number(text)
   if (/^\d+$/.test(text) && Number.isSafeInteger(count) && count >= least) return count
   throw new UsageError(`${option} must be a whole number, ${least} or more, not ${quote(text)}.`)
+}
+
+function parseTake(list: string): number[] {
+  return list.split(',').map((text) => parseCount('Each row of --take', text.trim()) as number)
 }
 
 function chooseFormat(command: string, given: string | undefined, output: string): Format {

@@ -23,6 +23,7 @@ Filters, for all but schema and meta:
                            $eq $ne $lt $lte $gt $gte $in $nin $and $or $nor $not
                            $startsWith $contains $regex $options $any $bbox
       --bbox W,S,E,N       Only the rows whose geometry's box meets this one
+      --take N,N           Only the rows at these positions, from 0, in this order
 
 Options of head, tail, cat, convert and explain:
   -c, --columns A,B.C      Only these columns, in this order

@@ -76,7 +76,8 @@ async function produce(
     await file.explain({ limit: 0, signal: reading.signal })
   if (command === 'meta') return describeFile(file as ParquetFile, isJson, room)
   const options = { ...reading, ...toReadOptions(request.selection, file.schema) }
-  if (command === 'count') return [`${await file.count({ ...reading, filter: options.filter })}\n`]
+  const { filter, take } = options
+  if (command === 'count') return [`${await file.count({ ...reading, filter, take })}\n`]
   if (command === 'explain' && 'files' in file)
     return [await explainDataset(file, options, isJson, room)]
   if (command === 'explain') return [await explainRead(file as ParquetFile, options, isJson, room)]

@@ -6,7 +6,7 @@ import { parseFilter } from './filter.js'
 import { requireMainGeometry } from './geometry.js'
 
 export function toReadOptions(selection: Selection, schema: SchemaField[]): DatasetReadOptions {
-  const { columns, filter, where, orderBy, rowNumber, offset, limit } = selection
+  const { columns, filter, where, take, orderBy, rowNumber, offset, limit } = selection
   const filters = where.map((text) => parseWhere(text, schema))
   if (filter !== undefined) filters.unshift(parseFilter(filter, schema))
   if (selection.bbox)
@@ -16,6 +16,7 @@ export function toReadOptions(selection: Selection, schema: SchemaField[]): Data
     // A name may itself hold a comma.
     columns: columns?.flatMap((list) => (isName(list) ? list : list.split(','))),
     filter: filters.length > 1 ? { $and: filters } : filters[0],
+    take,
     orderBy: orderBy?.flatMap((text) => parseOrderBy(text, schema)),
     rowNumber,
     ...(selection.fileName !== undefined && { fileName: selection.fileName }),

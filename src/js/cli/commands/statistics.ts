@@ -10,7 +10,7 @@ import { formatCount } from '../terminal/amounts.js'
 const SIDES = ['min', 'max'] as const
 
 /** A figure is known only if every chunk that could change it has it. */
-export class ColumnStatistics {
+class ColumnStatistics {
   readonly #field: SchemaField
   readonly #isRepeated: boolean
   /** NaN is unknown. Inside a list, writers disagree on whether an empty one counts. */

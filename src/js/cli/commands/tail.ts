@@ -6,9 +6,9 @@ export async function selectTail(
   file: ParquetFile | Dataset,
   options: ReadOptions,
 ): Promise<ReadOptions> {
-  const { filter, signal, limit = 0 } = options
-  if ('files' in file)
-    return { ...options, offset: Math.max(0, (await file.count({ filter, signal })) - limit) }
+  const { filter, take, signal, limit = 0 } = options
+  if ('files' in file || take)
+    return { ...options, offset: Math.max(0, (await file.count({ filter, take, signal })) - limit) }
   const groups = [...file.metadata.rowGroups.keys()]
   let [start, count] = [groups.length, 0]
   // From the end and in growing steps, so that a filter seldom has to go through the whole file.
