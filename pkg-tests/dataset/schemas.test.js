@@ -9,7 +9,7 @@ import { writeFiles } from '../support/files.js'
 import { assertReadsAs } from '../support/oracle.js'
 import { collect } from '../support/outputs.js'
 import { importEntry } from '../support/package.js'
-import { root } from './support.js'
+import { listPaths, root } from './support.js'
 
 const { openParquet } = await importEntry('marquetry')
 const { openDataset } = await importEntry('marquetry/dataset')
@@ -233,9 +233,28 @@ test("a key replaces the file's column, in its type, wherever a path has it", as
   assert.deepEqual(await valuesOf(dataset, { filter: { v: { $lt: 0 } } }), [-128])
 })
 
+test('a file without the key gives its own column, though the first file has none', async () => {
+  const first = { source: listPaths('drifting')[0], path: 'v=5/0.parquet' }
+  for (const schema of ['first', 'union']) {
+    const dataset = await openDataset([first, source], { schema })
+    assert.deepEqual((await valuesOf(dataset, { int64: 'float64' })).slice(-3), [5, -128, null])
+    assert.equal(await dataset.count({ filter: { v: { $lt: 0 } } }), 1)
+  }
+})
+
+test('a float key can be infinite or NaN, as pyarrow, DuckDB and Polars spell them', async () => {
+  const paths = ['k=inf', 'k=-inf', 'k=nan', 'k=NaN', 'k=-Infinity']
+  const dataset = await withPaths(paths, { partitioning: { k: 'float64' } })
+  const values = await valuesOf(dataset, { filter: { v: -128 } }, 'k')
+  assert.deepEqual(values, [Infinity, -Infinity, Number.NaN, Number.NaN, -Infinity])
+  assert.equal(await dataset.count({ filter: { k: { $gt: 0 } } }), 2)
+})
+
 test("an entry's partition has types of its own, and its path is not searched", async () => {
   const partition = { n: 1, f: 0.5, s: '7', b: true, t: new Date(5), z: null }
-  const dataset = await openDataset([{ source, path: 'k=1/0.parquet', partition }])
+  const dataset = await openDataset([
+    { source, path: 'k=1/0.parquet', partition: { ...partition, absent: undefined } },
+  ])
   const types = ['int8', 'int64', 'float64', 'utf8', 'bool', 'timestamp[ms, UTC]', 'utf8']
   assert.deepEqual(
     dataset.schema.map(({ type }) => type),

@@ -57,6 +57,17 @@ test('a listing is sorted, and skips markers, checksums and empty files', async 
   ])
 })
 
+test('a link to a folder above the root does not bring in its neighbours', async () => {
+  const folder = makeFolder('trips/0.parquet', 'trips2/0.parquet', 'trip/0.parquet')
+  fs.symlinkSync('..', join(folder, 'trips/up'))
+  fs.symlinkSync('../trip', join(folder, 'trips/more'))
+  const { files } = await openDataset(join(folder, 'trips'))
+  assert.deepEqual(
+    files.map(({ path }) => relative(folder, path)),
+    ['trips/0.parquet', 'trips/more/0.parquet'],
+  )
+})
+
 test('a list takes every kind of source, in its order, and can be read again', async () => {
   const sources = [
     new File([bytes], 'z.parquet'),
@@ -105,13 +116,22 @@ test('a table of Delta Lake, Iceberg or Hudi is refused, with what to do', async
     ['metadata/v1.metadata.json', 'Iceberg'],
     ['.hoodie/hoodie.properties', 'Hudi'],
   ]) {
-    const folder = makeFolder([`t/${marker}`, '{}'], 't/data/0.parquet', 'other/0.parquet')
+    const folder = makeFolder(
+      [`t/${marker}`, '{}'],
+      't/data/0.parquet',
+      't/data/k=1/0.parquet',
+      'other/0.parquet',
+    )
     const isRefusal = parquetError(
       'UNSUPPORTED',
       new RegExp(`/t/" is a table of ${format}.*entries`),
     )
     for (const location of ['', '/t', '/t/*/*.parquet', '/**/*.parquet'])
       await assert.rejects(openDataset(folder + location), isRefusal)
+    const isInside = parquetError('UNSUPPORTED', new RegExp(`/t" is a table of ${format}`))
+    for (const location of ['/t/data', '/t/data/*.parquet', '/t/data/k=1'])
+      await assert.rejects(openDataset(folder + location), isInside)
+    assert.equal(await (await openDataset(`${folder}/other`)).count(), 2)
     assert.equal(await (await openDataset(`${folder}/{other,none}/*`)).count(), 2)
   }
 })
@@ -149,6 +169,7 @@ test('no file, a file that is not Parquet and one that vanishes are errors that 
 test('an entry that its file contradicts is an error', async () => {
   for (const [entry, code, message] of [
     [{ numRows: 3 }, 'FILE_CHANGED', /2 rows, and was known to have 3/],
+    [{ numRows: 0 }, 'FILE_CHANGED', /2 rows, and was known to have 0/],
     [{ byteLength: 3 }, 'FILE_CHANGED', /known to have 3/],
     [{ deletedRows: [2] }, 'INVALID_OPTION', /deletedRows has 2/],
   ]) {

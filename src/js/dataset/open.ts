@@ -1,26 +1,19 @@
 import { onAbort, throwIfAborted } from '../base/abort.js'
 import { checkOptions } from '../base/check.js'
-import type { Work } from '../base/clock.js'
 import { resolveLimits } from '../base/limits.js'
-import type { Literal } from '../base/types.js'
 import type { Engine } from '../engine/engine.js'
 import { failToLoad } from '../engine/failure.js'
-import { decodeBound, encodeScalar, type Scalar } from '../file/filter/scalar.js'
-import type { Column } from '../file/footer/columns.js'
 import { DEFAULT_CONCURRENCY, Limiter } from '../source/limiter.js'
-import { scalarToBytes } from './arrow/cast.js'
 import { OpenDataset } from './dataset.js'
-import { type DataFile, describeFiles } from './files/data-file.js'
+import { describeFiles } from './files/data-file.js'
 import { OpenFiles } from './files/open-files.js'
+import { toPublicFiles } from './files/public-files.js'
 import { listFiles } from './listing/location.js'
 import { DATASET_RULES } from './options.js'
 import { CALLING_THREAD } from './read/local.js'
-import type { Schema } from './schema/fields.js'
 import { resolveSchema } from './schema/resolve.js'
-import type { Dataset, DatasetFile, DatasetOptions } from './types.js'
+import type { Dataset, DatasetOptions } from './types.js'
 import { finishWork } from './work.js'
-
-const WIDEST_BYTES = 32
 
 /** The files of all the `locations`, one after another. */
 export async function openLocations(
@@ -51,7 +44,7 @@ export async function openLocations(
     const openFiles = new OpenFiles(engine, limiter, concurrency, threads.forget)
     const opening = { signal, traffic: { bytes: 0, requests: 0 } }
     const { schema, metadata } = await resolveSchema(files, keys, openFiles, options, opening)
-    const described = await finishWork(describeForUser(files, claims, schema), signal)
+    const described = await finishWork(toPublicFiles(files, claims, schema), signal)
     return new OpenDataset(
       { files, schema, openFiles, threads, limits, concurrency },
       described,
@@ -63,36 +56,4 @@ export async function openLocations(
   } finally {
     unsubscribe()
   }
-}
-
-function* describeForUser(
-  files: DataFile[],
-  claims: Pick<DataFile, 'byteLength' | 'numRows'>[],
-  { columns }: Schema,
-): Work<DatasetFile[]> {
-  const described: DatasetFile[] = []
-  for (const { index, path, partition } of files) {
-    const { byteLength, numRows } = claims[index] ?? {}
-    const values = [...partition].map(([name, scalar]) => [
-      name,
-      toLiteral(scalar, columns.findOne(name, 'partitioning')),
-    ])
-    described.push({
-      path,
-      ...(byteLength !== undefined && { byteLength }),
-      ...(numRows !== undefined && { numRows }),
-      partition: Object.fromEntries(values),
-    })
-    yield
-  }
-  return described
-}
-
-/** A partition value, in the form that the bounds of `columnChunks()` have. */
-function toLiteral(scalar: Scalar | null, column: Column): Literal | null {
-  if (scalar === null) return null
-  if (typeof scalar === 'string') return decodeBound(scalarToBytes(scalar), column, 'min')
-  const view = new DataView(new ArrayBuffer(WIDEST_BYTES))
-  encodeScalar(scalar, view, 0, WIDEST_BYTES)
-  return decodeBound(new Uint8Array(view.buffer), column, 'min')
 }

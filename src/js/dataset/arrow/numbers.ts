@@ -52,7 +52,7 @@ export function numberReader(type: DataType, data: Uint8Array): (slot: number) =
 }
 
 /** For widths up to 8. A float16 is its bits. */
-export function viewNumbers(type: DataType, data: Uint8Array): Record<number, number | bigint> {
+function viewNumbers(type: DataType, data: Uint8Array): Record<number, number | bigint> {
   const width = slotBytes(type) as 1 | 2 | 4 | 8
   if (type.kind === 'float' && width > 2)
     return width === 4 ? viewAs(Float32Array, data) : viewAs(Float64Array, data)

@@ -82,7 +82,7 @@ export function* describeFiles(
       deletedRows: checkDeletedRows(entry, `${name}.deletedRows`),
     })
     const values = entry.partition
-      ? new Map(Object.entries(entry.partition))
+      ? new Map(Object.entries(entry.partition).filter(([, value]) => value !== undefined))
       : parseHivePath(options.partitioning === false ? '' : hivePath)
     keys.push({ values, isFromPath: !entry.partition })
     yield

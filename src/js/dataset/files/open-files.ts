@@ -62,7 +62,7 @@ export class OpenFiles {
   }
 
   /** How many files a read may open ahead: enough to keep every request busy, if they fit. */
-  reach(): number {
+  countAhead(): number {
     const most = Math.min(2 * this.#concurrency, KEPT_FILES / 2)
     return Math.max(1, Math.min(most, Math.floor(AHEAD_BYTES / this.#largestBytes)))
   }
@@ -79,10 +79,10 @@ export class OpenFiles {
     const started: Promise<FileContext | undefined>[] = []
     for (const [taken, file] of files.entries()) {
       if (isTurnOver()) await nextTurn(opening.signal)
-      const reach = this.reach()
-      const count = Math.min(reach, files.length - taken, mayStopEarly ? taken || 1 : reach)
+      const ahead = this.countAhead()
+      const count = Math.min(ahead, files.length - taken, mayStopEarly ? taken || 1 : ahead)
       // A footer's size shows only in its file's tail. One that is far above its share waits its turn.
-      const share = (2 * AHEAD_BYTES) / reach / TIMES_FOOTER
+      const share = (2 * AHEAD_BYTES) / ahead / TIMES_FOOTER
       while (started.length < count) {
         const mostBytes = started.length > 0 ? Math.ceil(share) : Number.POSITIVE_INFINITY
         const opened = this.#share(files[taken + started.length] as DataFile, opening, mostBytes)
@@ -91,7 +91,7 @@ export class OpenFiles {
         started.push(opened)
       }
       let context = await started.shift()
-      // So the files ahead are opened anew, fewer at a time.
+      // Its footer was too large to open early. The next may be too, so they start again, fewer at a time.
       if (!context) started.length = 0
       while (!context) context = await this.#share(file, opening, Number.POSITIVE_INFINITY)
       yield [file, context]
@@ -133,6 +133,7 @@ export class OpenFiles {
     for (const { cache } of this.#kept.values()) {
       if (bytes <= KEPT_BYTES) break
       bytes -= cache?.keptBytes() ?? 0
+      // Shrinking its budget empties it.
       cache?.grow(-ALL_BYTES)
       cache?.grow(ALL_BYTES)
       bytes += cache?.keptBytes() ?? 0

@@ -17,24 +17,25 @@ import { type Column, findAmong } from '../../file/footer/columns.js'
 import { NANOSECONDS } from '../../values/units.js'
 import { scalarToBytes } from '../arrow/cast.js'
 import type { DataFile } from '../files/data-file.js'
-import { countLive } from '../files/deletions.js'
 import type { Schema } from '../schema/fields.js'
 import type { Bounds } from '../types.js'
 import { partitionPoint } from '../work.js'
 import { type Condition, type Residual, reduce } from './compile.js'
 
-export type Verdict =
+type PrunedFile =
   | { filter: false; prunedBy: 'empty' | 'partition' | 'bounds' }
   | { filter: Exclude<Residual, false>; prunedBy?: undefined }
 
 /** Partition values are facts, so they count even without `pruning`. */
-export function judgeFile(
+export function pruneFile(
   whole: Residual,
   file: DataFile,
   schema: Schema,
   pruning = true,
-): Verdict {
-  if (countLive(file) === 0) return { filter: false, prunedBy: 'empty' }
+): PrunedFile {
+  // A claim of no rows at all is checked, as any other count is when its file is read.
+  if (file.deletedRows.length === file.numRows && file.numRows > 0)
+    return { filter: false, prunedBy: 'empty' }
   const left = reduce(whole, (condition) => {
     const value = findConstant(condition.column, file, schema)
     return value === undefined ? condition : testValue(condition, value)

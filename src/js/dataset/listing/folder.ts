@@ -8,6 +8,7 @@ import { ParquetError } from '../../base/error.js'
 import { builtin } from '../../base/platform/builtins.js'
 import type { Entry } from '../types.js'
 import { asFolder, splitGlob, startListing } from './listing.js'
+import { findTable, type Table, tableError } from './tables.js'
 
 /** A path on this disk as it was given, with slashes. */
 export function findLocalPath(location: URL | string): string | undefined {
@@ -18,7 +19,7 @@ export function findLocalPath(location: URL | string): string | undefined {
 
 export async function listFolder(path: string, signal: AbortSignal | undefined): Promise<Entry[]> {
   const { existsSync, readdirSync, realpathSync, statSync } = builtin('fs')
-  const { join, resolve } = builtin('path')
+  const { join, resolve, sep } = builtin('path')
   // A real name may have brackets in it.
   const exists = existsSync(path)
   if (exists && !statSync(path).isDirectory()) return [{ source: path }]
@@ -26,9 +27,9 @@ export async function listFolder(path: string, signal: AbortSignal | undefined):
   const listing = await startListing(path, root, glob)
 
   const walk = async (folder: string, prefix: string, ancestors: string[]): Promise<void> => {
-    const real = realpathSync(folder)
-    // A link to a folder above it.
-    if (ancestors.includes(real)) return
+    const real = join(realpathSync(folder), sep)
+    // A link to a folder above it would loop, and bring in that folder's other children.
+    if (ancestors.some((ancestor) => ancestor.startsWith(real))) return
     for (const child of readdirSync(folder, { withFileTypes: true })) {
       if (isTurnOver()) await nextTurn(signal)
       const [name, source] = [prefix + child.name, join(folder, child.name)]
@@ -39,6 +40,8 @@ export async function listFolder(path: string, signal: AbortSignal | undefined):
     }
   }
   try {
+    const table = findTableAbove(resolve(root))
+    if (table) throw tableError(table, path)
     await walk(resolve(root), '', [])
   } catch (cause) {
     throwIfAborted(signal)
@@ -46,4 +49,26 @@ export async function listFolder(path: string, signal: AbortSignal | undefined):
     throw listing.failure(`${describeCause(cause)}. Check the path and its permissions`, cause)
   }
   return listing.finish()
+}
+
+/** The table of which a folder is a part, as in `table/year=2024` or `table/data`. */
+function findTableAbove(folder: string): Table | undefined {
+  const { basename, dirname, join } = builtin('path')
+  if (!/=|^data$/.test(basename(folder))) return undefined
+  const parent = dirname(folder)
+  const names = [
+    ...listNames(parent).map((name) => `${name}/`),
+    ...listNames(join(parent, 'metadata')).map((name) => `metadata/${name}`),
+  ]
+  const table = names.map(findTable).find(Boolean)
+  return table ? { ...table, folder: parent } : findTableAbove(parent)
+}
+
+/** A folder that was not asked for need not exist, or be readable. */
+function listNames(folder: string): string[] {
+  try {
+    return builtin('fs').readdirSync(folder)
+  } catch {
+    return []
+  }
 }

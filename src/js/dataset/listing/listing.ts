@@ -5,15 +5,11 @@ import { ParquetError } from '../../base/error.js'
 import type { Source } from '../../base/types.js'
 import { failToLoad } from '../../engine/failure.js'
 import type { Entry } from '../types.js'
+import { findTable, tableError } from './tables.js'
 
 const MOST_NAMES = 500_000
 /** Writers keep checksums, markers and unfinished files under such names. */
 const HIDDEN = /(^|\/)(\.|_[^/=]*(\/|$))/
-const TABLE_FORMATS = {
-  'Delta Lake': /^(.*\/)?_delta_log\//s,
-  Iceberg: /^(.*\/)?metadata\/[^/]*\.metadata\.json(\.gz)?$/s,
-  Hudi: /^(.*\/)?\.hoodie\//s,
-}
 
 /** `root` has no wildcard. Unless it is empty, it ends in a slash if a glob follows. */
 export function splitGlob(path: string): { root: string; glob: string | undefined } {
@@ -99,20 +95,15 @@ export class Listing {
   /** Sorted by path. */
   finish(): Entry[] {
     const names = [...this.#entries.keys()].sort()
-    const details = { file: this.location }
     for (const [folder, format] of this.#tables) {
       if (names.length > 0 && !names.some((name) => name.startsWith(folder))) continue
-      throw new ParquetError(
-        'UNSUPPORTED',
-        `${quote(this.#root + folder || this.location)} is a table of ${format}, and a listing would bring its deleted rows back. Ask a library for ${format} for the live files, and pass those to openDataset() as entries.`,
-        details,
-      )
+      throw tableError({ folder: this.#root + folder, format }, this.location)
     }
     if (names.length > 0) return names.map((name) => this.#entries.get(name) as Entry)
     throw new ParquetError(
       'IO',
       `No file was found in ${quote(this.location)}. Check the location. Empty files are skipped, and so are names that start with "." or "_".`,
-      details,
+      { file: this.location },
     )
   }
 
@@ -125,10 +116,8 @@ export class Listing {
         { file: this.location },
       )
     }
-    for (const [format, pattern] of Object.entries(TABLE_FORMATS)) {
-      const match = pattern.exec(name)
-      if (match) this.#tables.set(match[1] ?? '', format)
-    }
+    const table = findTable(name)
+    if (table) this.#tables.set(table.folder, table.format)
     return !HIDDEN.test(name)
   }
 }

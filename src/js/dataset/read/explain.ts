@@ -5,7 +5,7 @@ import type { FileContext } from '../../file/scan/start.js'
 import { startPart } from '../../file/scan/start.js'
 import { completePlan, takePlan } from '../../file/sinks/summaries.js'
 import { inFile } from '../files/data-file.js'
-import { judgeFile } from '../filter/prune.js'
+import { pruneFile } from '../filter/prune.js'
 import type { DatasetPlan, DatasetReadOptions } from '../types.js'
 import { finishWork } from '../work.js'
 import type { DatasetContext, Reading, Selection } from './context.js'
@@ -62,7 +62,7 @@ async function explainQuery(reading: Reading, query: Query): Promise<DatasetPlan
       plans.set(file.index, plan),
     )
     explained.catch(() => {})
-    if (running.push(explained) > openFiles.reach()) await running.shift()
+    if (running.push(explained) > openFiles.countAhead()) await running.shift()
     const rows = countSelected(selection) ?? 0
     const skipped = Math.min(left.offset, rows)
     left.offset -= skipped
@@ -75,7 +75,7 @@ async function explainQuery(reading: Reading, query: Query): Promise<DatasetPlan
   for (const file of files) {
     const { index, path } = file
     const plan =
-      plans.get(index) ?? judgeFile(filter, file, schema, options.pruning).prunedBy ?? 'take'
+      plans.get(index) ?? pruneFile(filter, file, schema, options.pruning).prunedBy ?? 'take'
     if (typeof plan === 'string') {
       whole.files.push({ path, prunedBy: plan, candidateRows: 0 })
       continue

@@ -35,7 +35,7 @@ const LISTED_ROWS = 2 ** 20
 type FileOutput = BatchOutput & { read: FileRead }
 
 /** Some of a file's rows. */
-interface Stretch {
+interface FileRows {
   rows: number
   rowGroups?: number[]
   take?(): Float64Array
@@ -113,12 +113,12 @@ async function* listParts(
       )
       if (!read) continue
       const { footer } = context
-      for (const stretch of splitFile(selection, footer, threads.count > 1)) {
+      for (const piece of splitFile(selection, footer, threads.count > 1)) {
         const scan = (changes: Partial<WasmReadOptions>): PartScan => {
           const options = {
             ...read.options,
-            rowGroups: stretch.rowGroups,
-            take: stretch.take?.(),
+            rowGroups: piece.rowGroups,
+            take: piece.take?.(),
             ...changes,
           }
           return tagOutputs(startScan(context, options), read, dataset)
@@ -130,10 +130,10 @@ async function* listParts(
           batchSize: LARGEST_BATCH_SIZE,
         }
         // A scan fetches further ahead if it has no limit.
-        const cap = (limit: number): number => (limit < stretch.rows ? limit : ALL_ROWS.limit)
+        const cap = (limit: number): number => (limit < piece.rows ? limit : ALL_ROWS.limit)
         yield {
-          rows: stretch.rows,
-          weight: weighPart(context, measureStretch(stretch, footer, read), slots / threads.count),
+          rows: piece.rows,
+          weight: weighPart(context, measureRows(piece, footer, read), slots / threads.count),
           scan: ({ offset, limit }) =>
             scan({ offset, limit: cap(projection.order?.limit ?? limit) }),
           count: read.options.filter && ((limit) => scan({ ...counting, limit: cap(limit) })),
@@ -149,7 +149,7 @@ function* splitFile(
   { file, rows }: Selection,
   footer: Footer,
   isShared: boolean,
-): Generator<Stretch> {
+): Generator<FileRows> {
   const { deletedRows } = file
   if (rows) return yield { rows: rows.length, take: () => rows }
   if (deletedRows.length === 0 && !isShared) return yield { rows: footer.numRows() }
@@ -183,7 +183,7 @@ function weighPart(context: FileContext, bytes: number, slotsPerThread: number):
 }
 
 /** About the decoded size of the columns that are read, as if all were alike. */
-function measureStretch({ rowGroups }: Stretch, footer: Footer, { options }: FileRead): number {
+function measureRows({ rowGroups }: FileRows, footer: Footer, { options }: FileRead): number {
   const all = footer.rowGroups()
   const bytes = (rowGroups?.map((index) => all[index]) ?? all).reduce(
     (sum, it) => sum + (it?.uncompressedSize ?? 0),

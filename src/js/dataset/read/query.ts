@@ -9,7 +9,7 @@ import { translateGeometry } from '../../file/geometry/translate.js'
 import type { Slice } from '../../file/parts/part.js'
 import { checkTake, encodeOrder } from '../../file/scan/order.js'
 import { compileFilter, type Residual } from '../filter/compile.js'
-import { createField, type DatasetField, type Schema } from '../schema/fields.js'
+import { createField, type DatasetField, INT64, type Schema } from '../schema/fields.js'
 import { applyTypeOptions, selectFields } from '../schema/project.js'
 import type { DatasetReadOptions } from '../types.js'
 
@@ -56,11 +56,7 @@ export function* createQuery(schema: Schema, options: DatasetReadOptions): Work<
     chosen.push({ ...field, nullable: false })
   }
   if (fileName) add('fileName', createField(FILE_NAME, fileName, { kind: 'utf8' }))
-  if (rowNumber)
-    add(
-      'rowNumber',
-      createField(ROW_NUMBER, rowNumber, { kind: 'int', bitWidth: 64, signed: true }),
-    )
+  if (rowNumber) add('rowNumber', createField(ROW_NUMBER, rowNumber, INT64))
 
   const findDictionary = (path: string): number[] =>
     path === fileName ? [FILE_NAME] : findIds([path], 'dictionary')

@@ -7,7 +7,7 @@ import { allocateIndices } from '../arrow/gather.js'
 import type { DataFile } from '../files/data-file.js'
 import { countLive, locateLive } from '../files/deletions.js'
 import type { Residual } from '../filter/compile.js'
-import { judgeFile } from '../filter/prune.js'
+import { pruneFile } from '../filter/prune.js'
 import { finishWork, partitionPoint, STEPS_PER_PAUSE } from '../work.js'
 import type { DatasetContext, Reading, Selection } from './context.js'
 import type { Query } from './query.js'
@@ -30,7 +30,7 @@ export function* selectFiles(
   for (const file of files) {
     const rows = rowsByFile?.(file.index)
     if (rows?.length === 0) continue
-    const { filter } = judgeFile(whole, file, schema, pruning)
+    const { filter } = pruneFile(whole, file, schema, pruning)
     if (filter) selections.push({ file, filter, rows })
     yield
   }
@@ -135,7 +135,8 @@ export function skipBySlice(
         slice: { offset, limit },
         isExact: !Number.isFinite(limit),
       }
-    if (end === first && count <= offset) [first, offset] = [first + 1, offset - count]
+    if (end === first && offset > 0 && count <= offset)
+      [first, offset] = [first + 1, offset - count]
     else rows += count
   }
   return { kept: selections.slice(first, end), slice: { offset, limit }, isExact: true }

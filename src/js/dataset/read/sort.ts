@@ -5,11 +5,11 @@
 // and each wave's filter asks for rows that beat the kth, so that most files are pruned.
 
 import { ParquetError } from '../../base/error.js'
-import type { DataType } from '../../base/types.js'
 import type { Vector } from '../../values/vectors.js'
 import { numberReader } from '../arrow/numbers.js'
 import { combine } from '../filter/compile.js'
-import { findBounds, findConstant, judgeFile } from '../filter/prune.js'
+import { findBounds, findConstant, pruneFile } from '../filter/prune.js'
+import { INT64 } from '../schema/fields.js'
 import { applyTypeOptions, selectFields } from '../schema/project.js'
 import { finishWork } from '../work.js'
 import { Candidates } from './candidates.js'
@@ -33,7 +33,6 @@ const SPARE_ROWS = 4096
 /** What JavaScript takes to hold and sort a row's place, and each of its keys. */
 const ROW_BYTES = 48
 const KEY_BYTES = 32
-const INT64: DataType = { kind: 'int', bitWidth: 64, signed: true }
 
 /** The first `offset + limit` rows. `taken` are those of `take`, which the selections must be of. */
 export async function findOrder(
@@ -118,7 +117,7 @@ export async function findOrder(
         const better = thresholds
           ? thresholds[Number(file.index < (candidates.files[last] as number))]
           : true
-        const { filter } = judgeFile(
+        const { filter } = pruneFile(
           combine('and', [own, better ?? true]),
           file,
           dataset.schema,

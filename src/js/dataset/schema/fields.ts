@@ -17,13 +17,14 @@ export interface Schema {
   fields: DatasetField[]
   columns: ColumnTree
   geometries: Column[]
-  /** For each partition key, whether the files have a column of its name too. */
+  /** For each partition key, whether a file may have a column of its name too. */
   keys: Map<string, boolean>
   metadata: Map<string, string>
   /** Whether every file had a say in it. */
   isComplete: boolean
 }
 
+export const INT64 = { kind: 'int', bitWidth: 64, signed: true } as const
 export const EXTENSION_PREFIX = 'ARROW:extension:'
 
 /** A file's fields as it has them, but that none is marked as ordered. */

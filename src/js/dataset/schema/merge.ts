@@ -34,9 +34,11 @@ export function pairingType(field: DatasetField, parent: DataType | undefined): 
 }
 
 /** A file's field as the dataset's. Another file may lack it, so it is nullable where Arrow allows. */
-export function adopt(field: DatasetField, keepsNullability = false): DatasetField {
+function makeNullable(field: DatasetField, keepsNullability = false): DatasetField {
   const isMap = field.dataType.kind === 'map'
-  const children = field.children.map((child) => adopt(child, keepsNullability || isOpaque(field)))
+  const children = field.children.map((child) =>
+    makeNullable(child, keepsNullability || isExtensionGroup(field)),
+  )
   const [entries] = children
   if (isMap && entries)
     for (const it of [entries, entries.children[0]]) Object.assign(it ?? {}, { nullable: false })
@@ -55,10 +57,10 @@ export function mergeFields(
     const other = pairs[at]
     if (!other || other.dataType.kind === 'null') return field
     const { name, nullable } = field
-    if (field.dataType.kind === 'null') return { ...adopt(other), name, nullable }
+    if (field.dataType.kind === 'null') return { ...makeNullable(other), name, nullable }
     const type = joinTypes(field, other)
     if (!type) throw mismatchError(prefix + name, field, other)
-    const children = isOpaque(field)
+    const children = isExtensionGroup(field)
       ? field.children
       : mergeFields(field.children, other.children, `${prefix}${name}.`, pairingType(field, parent))
     if (type === field.dataType) return { ...field, ...joinGeometry(field, other), children }
@@ -77,14 +79,17 @@ export function mergeFields(
     })
   })
   const paired = new Set(pairs)
-  return [...merged, ...others.filter((other) => !paired.has(other)).map((it) => adopt(it))]
+  return [...merged, ...others.filter((other) => !paired.has(other)).map((it) => makeNullable(it))]
 }
 
 /** The type of a field that holds both, leaving aside their children. */
 export function joinTypes(field: DatasetField, other: DatasetField): DataType | undefined {
   const [mine, theirs] = [field, other].map(describeExtension)
   if (mine && theirs && mine !== theirs) return undefined
-  if ((isOpaque(field) || isOpaque(other)) && describeShape(field) !== describeShape(other))
+  if (
+    (isExtensionGroup(field) || isExtensionGroup(other)) &&
+    describeShape(field) !== describeShape(other)
+  )
     return undefined
   const type = widen(field.dataType, other.dataType)
   // Other bytes would not be values of the extension type.
@@ -94,7 +99,7 @@ export function joinTypes(field: DatasetField, other: DatasetField): DataType | 
 }
 
 /** A group of an extension type, such as a Variant, means something only with exactly its fields. */
-export function isOpaque({ dataType, children }: DatasetField): boolean {
+function isExtensionGroup({ dataType, children }: DatasetField): boolean {
   return dataType.extension !== undefined && children.length > 0
 }
 
@@ -117,7 +122,10 @@ export function mismatchError(
   other: DatasetField,
 ): ParquetError {
   const describe = (it: DatasetField): string => {
-    const type = isOpaque(field) || isOpaque(other) ? describeShape(it) : formatType(it.dataType)
+    const type =
+      isExtensionGroup(field) || isExtensionGroup(other)
+        ? describeShape(it)
+        : formatType(it.dataType)
     return describeExtension(it) ? quote(`${describeExtension(it)} of ${type}`) : type
   }
   const remedy =

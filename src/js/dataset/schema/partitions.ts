@@ -13,10 +13,9 @@ import { formatType } from '../../values/types.js'
 import { fitsType } from '../arrow/numbers.js'
 import type { DataFile, GivenKeys } from '../files/data-file.js'
 import type { DatasetOptions } from '../types.js'
-import { createField, type DatasetField } from './fields.js'
+import { createField, type DatasetField, INT64 } from './fields.js'
 import { parseKeyType } from './key-type.js'
 
-const INT64: DataType = { kind: 'int', bitWidth: 64, signed: true }
 const DATE: DataType = { kind: 'date', bitWidth: 32, unit: 'day' }
 const TEXT: DataType = { kind: 'utf8' }
 /** Only text that its value would be written as again, so that `007` and `+7` stay apart from 7. */
@@ -150,6 +149,9 @@ function createConverter(column: Column): (value: Literal) => Scalar | null | un
 function parseText(text: string, { kind }: DataType): Literal {
   if (kind === 'bool' && /^(true|false)$/i.test(text)) return text.toLowerCase() === 'true'
   if (kind === 'int' && /^[+-]?\d{1,30}$/.test(text)) return BigInt(text)
+  if (kind === 'float' && /^[+-]?nan$/i.test(text)) return Number.NaN
+  if (kind === 'float' && /^[+-]?inf(inity)?$/i.test(text))
+    return text.startsWith('-') ? Number.NEGATIVE_INFINITY : Number.POSITIVE_INFINITY
   if (kind === 'float' && /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text)) return Number(text)
   return text
 }

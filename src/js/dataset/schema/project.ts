@@ -15,14 +15,14 @@ const FLOAT64: DataType = { kind: 'float', bitWidth: 64 }
 export function selectFields(fields: DatasetField[], ids: number[]): DatasetField[] {
   const chosen = new Map<DatasetField, number[]>()
   for (const id of ids) {
-    const field = findAround(fields, id)
+    const field = findContaining(fields, id)
     if (!chosen.get(field)?.push(id)) chosen.set(field, [id])
   }
   return Array.from(chosen, ([field, inside]) => narrow(field, inside, false))
 }
 
 /** The one of some siblings, by rising id, that is or contains a field. */
-export function findAround(fields: DatasetField[], id: number): DatasetField {
+function findContaining(fields: DatasetField[], id: number): DatasetField {
   return fields[partitionPoint(fields, (field) => field.id <= id) - 1] as DatasetField
 }
 
@@ -34,7 +34,7 @@ function narrow(field: DatasetField, ids: number[], isEntries: boolean): Dataset
     kind === 'struct' && !isEntries
       ? selectFields(field.children, ids)
       : field.children.map((child) => {
-          const inside = ids.filter((id) => findAround(field.children, id) === child)
+          const inside = ids.filter((id) => findContaining(field.children, id) === child)
           return inside.length > 0 ? narrow(child, inside, kind === 'map') : child
         })
   const isPartial = listLeaves(children).length < listLeaves(field.children).length

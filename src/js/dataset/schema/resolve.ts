@@ -64,18 +64,21 @@ export async function resolveSchema(
   fields.forEach(note)
   const { createdBy, keyValue } = first as Metadata
   const shared = [...keyValue].filter(([key]) => !KEYS_OF_ONE_FILE.includes(key))
+  const isComplete = isUnion || files.length === 1
+  const mayBeColumn = (name: string): boolean =>
+    !isComplete || overridden.some((field) => field.name === name)
   const schema = {
     fields,
     columns,
     geometries,
-    keys: new Map(keys.map(({ name }) => [name, overridden.some((it) => it.name === name)])),
+    keys: new Map(keys.map(({ name }) => [name, mayBeColumn(name)])),
     metadata: new Map(
       shared.map(([key, value]) => [
         key,
         (key === 'geo' && value ? generalizeGeoKey(value) : value) ?? '',
       ]),
     ),
-    isComplete: isUnion || files.length === 1,
+    isComplete,
   }
   return { schema, metadata: { ...(createdBy && { createdBy }), keyValue } }
 }

@@ -18,7 +18,7 @@ interface Count {
   failure?: Failure
 }
 
-export interface SliceContext {
+interface SliceContext {
   /** The most parts that are counted at once. */
   concurrency: number
   signal: AbortSignal
@@ -45,7 +45,8 @@ export async function* sliceParts(
   const mayCountMore = (): boolean =>
     ahead[0]?.count instanceof Promise &&
     ahead.reduce((sum, { part }) => sum + (part.weight ?? 1), 0) < concurrency &&
-    // A part that may not be needed is counted early only while that wastes at most a third.
+    // Beyond the rows that are surely needed, count ahead at most half as many as have been passed,
+    // so that an early stop wastes little.
     (rowsAhead < offset + limit || 2 * rowsAhead <= rowsBehind)
   while (limit > 0 && !signal.aborted) {
     try {
