@@ -31,7 +31,7 @@ export type Part =
 
 export type Emit = (part: Part) => void
 
-/** The work that is timed. It can give milliseconds of its own to stand for that time. */
+/** The work that is timed. It can give a figure of its own to stand for that time. */
 export type Run = (emit: Emit) => unknown
 
 /** Loads a library and readies one workload. Only a cold measurement times this too. */

@@ -18,7 +18,14 @@ export async function startChromium(stage: string): Promise<Launcher> {
     executablePath,
     // Chromium refuses to start its sandbox as root.
     chromiumSandbox: process.getuid?.() !== 0,
-    args: ['--disable-background-networking', '--disable-gpu', '--disable-quic'],
+    args: [
+      '--disable-background-networking',
+      '--disable-gpu',
+      '--disable-quic',
+      // For host/held.ts.
+      '--js-flags=--expose-gc',
+      '--enable-precise-memory-info',
+    ],
   })
   const session = await browser.newBrowserCDPSession()
 

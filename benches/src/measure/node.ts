@@ -5,7 +5,7 @@ export function startNode(stage: string): Launcher {
   return {
     versions: { Node: process.versions.node },
     async launch() {
-      const child = new Child(process.execPath, ['node/host.js'], stage)
+      const child = new Child(process.execPath, ['--expose-gc', 'node/host.js'], stage)
       return {
         ask: (request) => child.ask(request),
         processIds: async () => [child.pid],

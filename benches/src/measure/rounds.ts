@@ -9,6 +9,7 @@ const ALLOWANCES: Record<Measure, { least: number; most: number; milliseconds: n
   warm: { least: 3, most: 15, milliseconds: 1500 },
   cold: { least: 3, most: 7, milliseconds: 2500 },
   memory: { least: 1, most: 1, milliseconds: 0 },
+  held: { least: 1, most: 1, milliseconds: 0 },
 }
 const JOINT_MILLISECONDS = 5000
 const WARM_UP = { most: 6, milliseconds: 500 }
@@ -51,7 +52,7 @@ export async function measureInTurns(
 
   return entrants.map(({ item: { mode, workload, reader, measure }, samples, failure }) => ({
     ...{ mode, workload, reader },
-    ...(measure === 'memory' && suite.unit !== 'MB' && { unit: 'MB' }),
+    ...(['memory', 'held'].includes(measure) && suite.unit !== 'MB' && { unit: 'MB' }),
     ...(failure ? { samples: [], failure } : { samples, median: median(samples) }),
   }))
 }

@@ -39,7 +39,7 @@ export class Runner {
     const host = await this.#launcher.launch()
     try {
       await host.ask({ ...request, action: 'hold' })
-      if (item.measure === 'cold') return (await host.ask(request)).milliseconds
+      if (item.measure !== 'memory') return (await host.ask(request)).milliseconds
       return await measurePeak(await host.processIds(), () => host.ask(request))
     } finally {
       await host.close()

@@ -1,4 +1,5 @@
 import type { ColumnData } from 'hyparquet'
+import { measureHeld } from '../host/held.js'
 import { createNetwork, LATENCY_MS } from '../readers/network.js'
 import { findResult } from '../results.js'
 import type { NativeTask, Task } from '../task.js'
@@ -13,6 +14,9 @@ const PARTITION_FILES = 100
 /** So that the streams end within seconds. */
 const STREAM_CONCURRENCY = 128
 const STREAM_ROWS = 10
+/** More than a stream opens and scans ahead, so that it holds all that it ever does. */
+const FILES_LEFT = 600
+const PAUSE_MS = 1000
 
 function listUrls(count: number): string[] {
   const url = (index: number) =>
@@ -99,6 +103,35 @@ function stream(count: number): Task {
   }
 }
 
+/** What a stream holds after `count` files of one and the same list, beyond the open dataset. */
+function hold(count: number): Task {
+  return async ({ bytes }) => {
+    const { openDataset } = await import('marquetry/dataset')
+    return async (emit) => {
+      const { fetch, urls } = createNetwork(bytes, STREAM_CONCURRENCY)
+      const dataset = await openDataset(listUrls(MANY + FILES_LEFT), {
+        fetch,
+        concurrency: STREAM_CONCURRENCY,
+      })
+      const before = await measureHeld()
+      const options = { columns: ['id', 'zone', 'fare'], filter: { id: { $lt: STREAM_ROWS } } }
+      let [left, held] = [count, Number.NaN]
+      // Each file gives one batch.
+      for await (const table of dataset.batches(options)) {
+        emit({ table })
+        if (--left > 0) continue
+        await new Promise((resolve) => setTimeout(resolve, PAUSE_MS))
+        // They are the server's.
+        urls.clear()
+        held = (await measureHeld()) - before
+        break
+      }
+      dataset.close()
+      return held
+    }
+  }
+}
+
 const MODES = { urls: false, 'urls-with-sizes': true }
 const STREAMS = [MANY / 10, MANY]
 
@@ -129,14 +162,23 @@ export const datasets: Suite = {
       { marquetry: readPartition },
       { oracle: repeated(PARTITION_FILES) },
     ),
-    ...STREAMS.flatMap((count) =>
-      casesOf(
-        `stream-${count}`,
-        [workload],
-        { marquetry: stream(count) },
-        { measure: 'memory', oracle: repeated(count, `id < ${STREAM_ROWS}`) },
-      ),
-    ),
+    ...STREAMS.flatMap((count) => {
+      const oracle = repeated(count, `id < ${STREAM_ROWS}`)
+      return [
+        ...casesOf(
+          `stream-${count}`,
+          [workload],
+          { marquetry: stream(count) },
+          { measure: 'memory', oracle },
+        ),
+        ...casesOf(
+          `held-${count}`,
+          [workload],
+          { marquetry: hold(count) },
+          { measure: 'held', oracle },
+        ),
+      ]
+    }),
   ],
   targets(results) {
     const against = (mode: string, reader: 'hyparquet' | 'floor') => ({ mode, workload, reader })
@@ -171,8 +213,17 @@ export const datasets: Suite = {
         ours(`stream-${MANY}`, workload),
         ours(`stream-${MANY / 10}`, workload),
         {
-          label: 'Memory of streaming 10,000 files against 1,000',
-          atMost: 1.5,
+          label: 'Peak memory of streaming 10,000 files against 1,000',
+        },
+      ),
+      ...compareCells(
+        results,
+        ours(`held-${MANY}`, workload),
+        ours(`held-${MANY / 10}`, workload),
+        {
+          label: 'Memory held by a stream after 10,000 files against 1,000',
+          // V8 keeps compiling in a longer run, and its code is on the heap.
+          atMost: 1.1,
         },
       ),
     ]

@@ -7,8 +7,9 @@ import type { NativeTask, Task } from '../task.js'
  * - `warm`: the time of a run, in a process or page that has done it before.
  * - `cold`: the time to load the library and run once, in a new process or page.
  * - `memory`: how far that raises the peak of resident memory.
+ * - `held`: the bytes that the run itself counts with `measureHeld`, in a new process or page.
  */
-export type Measure = 'warm' | 'cold' | 'memory'
+export type Measure = 'warm' | 'cold' | 'memory' | 'held'
 
 export type Tasks = Partial<Record<Reader, Task | NativeTask>>
 
