@@ -1,5 +1,6 @@
 import { ParquetError } from '../../base/error.js'
 import { asText } from '../format-time.js'
+import type { TypedArray } from '../shapes.js'
 import { type Count, isInfinite, NANOSECONDS, type TemporalType } from '../units.js'
 import { type Vector, viewAs } from '../vectors.js'
 import type { Context, Reader } from './decoder.js'
@@ -10,6 +11,14 @@ export type TimeForm = (count: Count, type: TemporalType) => unknown
 
 const DAY_MILLISECONDS = 86_400_000
 const LAST_DATE = 100_000_000 * DAY_MILLISECONDS
+/** A factor and a divisor, so that no constant is rounded. */
+const TO_MILLISECONDS = {
+  day: [DAY_MILLISECONDS, 1],
+  s: [1000, 1],
+  ms: [1, 1],
+  us: [1, 1000],
+  ns: [1, 1_000_000],
+} as const
 
 export const asBigInt: TimeForm = (count) => BigInt(count)
 
@@ -22,12 +31,10 @@ const asJsonInteger: TimeForm = (count) => narrowInteger(BigInt(count), { int64:
 /** Milliseconds since 1970, rounded once to the nearest double. */
 export const asNumber: TimeForm = (count, type) => {
   if (isInfinite(count, type)) return Number(count) * Number.POSITIVE_INFINITY
-  if (type.unit !== 'us' && type.unit !== 'ns')
-    return Number(count) * { day: DAY_MILLISECONDS, s: 1000, ms: 1 }[type.unit]
-  const perMillisecond = type.unit === 'us' ? 1000 : 1_000_000
-  if (Number.isSafeInteger(Number(count))) return Number(count) / perMillisecond
-  const [exact, divisor] = [BigInt(count), BigInt(perMillisecond)]
-  return Number(exact / divisor) + Number(exact % divisor) / perMillisecond
+  const [factor, divisor] = TO_MILLISECONDS[type.unit]
+  if (divisor === 1 || Number.isSafeInteger(Number(count))) return (Number(count) * factor) / divisor
+  const exact = BigInt(count)
+  return Number(exact / BigInt(divisor)) + Number(exact % BigInt(divisor)) / divisor
 }
 
 export const asDate: TimeForm = (count, { unit }) => {
@@ -58,6 +65,23 @@ export function readTimes({ data }: Vector, type: TemporalType, form: TimeForm):
     // A double is quicker than a `bigint`, where it is exact.
     const count = (words[2 * index + 1] as number) * 2 ** 32 + ((words[2 * index] as number) >>> 0)
     return form(Number.isSafeInteger(count) ? count : (counts[index] as bigint), type)
+  }
+}
+
+/** As `asNumber` for many slots, with no call for each. It leaves counts that need care to `read`. */
+export function millisecondCopier({ data }: Vector, type: TemporalType, read: Reader) {
+  const words = viewAs(Int32Array, data)
+  const isNarrow = 'bitWidth' in type && type.bitWidth === 32
+  const most = isNarrow ? 2 ** 31 - 2 : Number.MAX_SAFE_INTEGER
+  const [factor, divisor] = TO_MILLISECONDS[type.unit]
+  return (target: TypedArray, offset: number, start: number, end: number): void => {
+    for (let at = start; at < end; at++) {
+      const count = isNarrow
+        ? (words[at] as number)
+        : (words[2 * at + 1] as number) * 2 ** 32 + ((words[2 * at] as number) >>> 0)
+      if (Math.abs(count) <= most) target[offset + at - start] = (count * factor) / divisor
+      else target[offset + at - start] = read(at) as number
+    }
   }
 }
 

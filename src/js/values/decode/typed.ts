@@ -2,9 +2,10 @@
 
 import type { OutputField } from '../fields.js'
 import type { TypedArray } from '../shapes.js'
+import type { TemporalType } from '../units.js'
 import { type Vector, viewAs } from '../vectors.js'
 import type { Context, Reader } from './decoder.js'
-import { asBigInt, asNumber, chooseTimeForm } from './times.js'
+import { asBigInt, asNumber, chooseTimeForm, millisecondCopier } from './times.js'
 
 export interface TypedForm {
   Type: {
@@ -14,7 +15,12 @@ export interface TypedForm {
   }
   /** Whether a vector's data is such an array already, unless it has a dictionary. */
   isStored: boolean
+  /** Set if the values are its counts as milliseconds. */
+  instant?: TemporalType
 }
+
+/** Up to this many numbers are copied sooner than a view of them is made. */
+const LONGEST_LOOP = 16
 
 const SIGNED = { 8: Int8Array, 16: Int16Array, 32: Int32Array, 64: BigInt64Array }
 const UNSIGNED = { 8: Uint8Array, 16: Uint16Array, 32: Uint32Array, 64: BigUint64Array }
@@ -28,7 +34,7 @@ export function findTypedForm(field: OutputField, context: Context): TypedForm |
     return { Type: (type.signed ? SIGNED : UNSIGNED)[type.bitWidth], isStored: true }
   if (!('unit' in type)) return undefined
   const form = chooseTimeForm(type, context)
-  if (form === asNumber) return { Type: Float64Array, isStored: false }
+  if (form === asNumber) return { Type: Float64Array, isStored: false, instant: type }
   const isStored = !('bitWidth' in type) || type.bitWidth === 64
   return form === asBigInt ? { Type: BigInt64Array, isStored } : undefined
 }
@@ -36,10 +42,13 @@ export function findTypedForm(field: OutputField, context: Context): TypedForm |
 /** Puts the slots from `start` up to `end`, none of which is null, into `target` at `offset`. */
 export type Copier = (target: TypedArray, offset: number, start: number, end: number) => void
 
-export function typedCopier({ Type, isStored }: TypedForm, vector: Vector, read: Reader): Copier {
-  const stored = isStored && !vector.dictionary && viewAs(Type, vector.data)
+export function typedCopier(form: TypedForm, vector: Vector, read: Reader): Copier {
+  if (form.instant && !vector.dictionary) return millisecondCopier(vector, form.instant, read)
+  const stored = form.isStored && !vector.dictionary && viewAs(form.Type, vector.data)
   return (target, offset, start, end) => {
-    if (stored) target.set(stored.subarray(start, end) as never, offset)
-    else for (let at = start; at < end; at++) target[offset + at - start] = read(at) as number
+    const shift = offset - start
+    if (!stored) for (let at = start; at < end; at++) target[shift + at] = read(at) as number
+    else if (end - start > LONGEST_LOOP) target.set(stored.subarray(start, end) as never, offset)
+    else for (let at = start; at < end; at++) target[shift + at] = stored[at] as number
   }
 }
