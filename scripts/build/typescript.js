@@ -7,6 +7,7 @@ import { listFiles } from '../system/files.js'
 import { Failure } from '../system/log.js'
 import { root, sourceFolder } from '../system/paths.js'
 import { runDevTool } from '../system/run.js'
+import { joinChunks } from './chunks.js'
 import { copyAsCommonJs } from './commonjs.js'
 import { entries } from './entries.js'
 import { runStep } from './step.js'
@@ -32,7 +33,7 @@ export async function bundleScripts(generated = {}) {
   )
   return new Map([
     // One build for all entries, so that they share each class and engine through chunks.
-    ...(await bundle([...sources, ...embedded], generated)),
+    ...(await joinChunks(await bundle([...sources, ...embedded], generated))),
     // On its own, so that it still runs when a bundler or a user merely copies it.
     ...(await bundle(['entries/worker-thread.ts'], generated)),
   ])
