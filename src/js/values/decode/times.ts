@@ -32,7 +32,8 @@ const asJsonInteger: TimeForm = (count) => narrowInteger(BigInt(count), { int64:
 export const asNumber: TimeForm = (count, type) => {
   if (isInfinite(count, type)) return Number(count) * Number.POSITIVE_INFINITY
   const [factor, divisor] = TO_MILLISECONDS[type.unit]
-  if (divisor === 1 || Number.isSafeInteger(Number(count))) return (Number(count) * factor) / divisor
+  if (divisor === 1 || Number.isSafeInteger(Number(count)))
+    return (Number(count) * factor) / divisor
   const exact = BigInt(count)
   return Number(exact / BigInt(divisor)) + Number(exact % BigInt(divisor)) / divisor
 }
