@@ -4,13 +4,13 @@ import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { chromium } from 'playwright-core'
 import { wasmFiles } from '../../scripts/build/variants.js'
-import { findChromium } from '../../scripts/setup/chromium.js'
+import { findHeadlessChromium } from '../../scripts/setup/chromium.js'
 import { bundle } from './bundle.js'
 import { packageFolder } from './package.js'
 import { serve } from './server.js'
 import { skipUnless } from './skip.js'
 
-const executablePath = findChromium()
+const executablePath = findHeadlessChromium()
 
 export const needsBrowser = skipUnless(executablePath, 'there is no chromium on PATH')
 

@@ -5,8 +5,13 @@ import { findProgram } from '../system/run.js'
 
 const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome']
 
-export function findChromium() {
+function findChromium() {
   return BROWSER_NAMES.map(findProgram).find(Boolean)
+}
+
+/** For Playwright. The shell draws no window, so a page takes a quarter of the processor time. */
+export function findHeadlessChromium() {
+  return findProgram('chromium-headless-shell') ?? findChromium()
 }
 
 /** The environment in which wasm-pack's tests run in Chromium, or undefined without one. */

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { after } from 'node:test'
 import { chromium } from 'playwright-core'
-import { findChromium } from '../../../scripts/setup/chromium.js'
+import { findHeadlessChromium } from '../../../scripts/setup/chromium.js'
 import { assertReadsAs } from '../../support/oracle.js'
 import { mixed, orders } from './project.js'
 
@@ -15,7 +15,7 @@ after(async () => (await launched)?.close())
 export async function visit(url, prepare) {
   // Chromium refuses to start its sandbox as root.
   const chromiumSandbox = process.getuid?.() !== 0
-  launched ??= chromium.launch({ executablePath: findChromium(), chromiumSandbox })
+  launched ??= chromium.launch({ executablePath: findHeadlessChromium(), chromiumSandbox })
   const page = await (await launched).newPage()
   const strays = []
   await page.route(

@@ -2,10 +2,10 @@ import { join } from 'node:path'
 import { chromium, firefox } from 'playwright-core'
 import { FIREFOX_SETTINGS } from '../../../pkg-tests/support/firefox.js'
 import { skipUnless } from '../../../pkg-tests/support/skip.js'
-import { findChromium } from '../../../scripts/setup/chromium.js'
+import { findHeadlessChromium } from '../../../scripts/setup/chromium.js'
 import { setUpRuntimes } from '../../../scripts/setup/runtimes.js'
 
-const chromiumPath = findChromium()
+const chromiumPath = findHeadlessChromium()
 const runtimes = await setUpRuntimes()
 
 export const CHROMIUM = {
