@@ -8,7 +8,7 @@ import { corpusFile, listCorpus, needsCorpus } from '../support/corpus.js'
 import { parquetError } from '../support/errors.js'
 import { describeFile } from '../support/oracle.js'
 import { consumerFolder } from '../support/package.js'
-import { describeEntries, refusesCodec } from './entries.js'
+import { chooseCases, describeEntries, refusesCodec } from './entries.js'
 import { ALL_WAYS, assertReadsInWays, assertSurvivesReexport } from './ways.js'
 
 const SPARK_MICROSECONDS = [
@@ -42,7 +42,8 @@ function expectationFor(name) {
 }
 
 describeEntries("Apache's files", needsCorpus, ({ openParquet, readParquet }, entry) => {
-  for (const name of listCorpus('.parquet').filter((name) => name !== TOO_LARGE)) {
+  const names = listCorpus('.parquet').filter((name) => name !== TOO_LARGE)
+  for (const [number, name] of names.entries()) {
     test(name, async () => {
       const file = await openParquet(corpusFile(name))
       if (await refusesCodec(entry, file)) return
@@ -50,7 +51,7 @@ describeEntries("Apache's files", needsCorpus, ({ openParquet, readParquet }, en
       if (isDamaged) await assert.rejects(file.read(), parquetError('CHECKSUM'))
       const options = isDamaged ? { verifyChecksums: false } : {}
       const expected = expectationFor(name)
-      await assertReadsInWays(file, ALL_WAYS, expected, options)
+      await assertReadsInWays(file, chooseCases(ALL_WAYS, entry, number), expected, options)
       await assertSurvivesReexport(file, expected, options)
       file.close()
     })

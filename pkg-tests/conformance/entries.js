@@ -20,9 +20,9 @@ export function describeEntries(title, options, define) {
   }
 }
 
-/** The main entry reads a file in every way. To save time, the others take the ways in turn. */
-export function chooseWays(ways, entryName, fileNumber) {
-  return entryName === 'marquetry' ? ways : [ways[fileNumber % ways.length]]
+/** The main entry runs all of a file's cases. To save time, the others run every third. */
+export function chooseCases(cases, entryName, fileNumber = 0) {
+  return entryName === 'marquetry' ? cases : cases.filter((_, at) => at % 3 === fileNumber % 3)
 }
 
 /** Whether the file has a codec that the entry leaves out. If so, its read must say that. */

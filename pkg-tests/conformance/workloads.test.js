@@ -3,7 +3,7 @@ import { after, before, describe, test } from 'node:test'
 import { needsBrowser, startBrowser } from '../support/browser.js'
 import { flightsPath, writeTrips } from '../support/files.js'
 import { assertReadsAs } from '../support/oracle.js'
-import { chooseWays, describeEntries } from './entries.js'
+import { chooseCases, describeEntries } from './entries.js'
 import { assertReadsInWays } from './ways.js'
 
 const files = [['flights-3m', flightsPath], ...Object.entries(await writeTrips())]
@@ -18,7 +18,7 @@ describeEntries('large files', {}, ({ openParquet }, entry) => {
   for (const [number, [name, path]] of files.entries()) {
     test(name, async () => {
       const file = await openParquet(path)
-      await assertReadsInWays(file, chooseWays(WAYS, entry, number), { path })
+      await assertReadsInWays(file, chooseCases(WAYS, entry, number), { path })
       file.close()
     })
   }

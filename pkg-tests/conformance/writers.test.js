@@ -1,7 +1,7 @@
 // pyarrow, Polars, DuckDB and fastparquet, over types, codecs, nulls and page sizes.
 import { test } from 'node:test'
 import { writeFiles } from '../support/files.js'
-import { chooseWays, describeEntries, refusesCodec } from './entries.js'
+import { chooseCases, describeEntries, refusesCodec } from './entries.js'
 import { assertReadsInWays, FEW_WAYS } from './ways.js'
 
 const files = await writeFiles('matrix')
@@ -13,7 +13,7 @@ describeEntries('the writer matrix', {}, ({ openParquet }, entry) => {
       if (await refusesCodec(entry, file)) return
       // pyarrow refuses some of DuckDB's delta pages, so it reads the same rows from the v1 file.
       const twin = files[name.replace('duckdb-v2', 'duckdb-v1')]
-      await assertReadsInWays(file, chooseWays(FEW_WAYS, entry, number), { path: twin })
+      await assertReadsInWays(file, chooseCases(FEW_WAYS, entry, number), { path: twin })
       file.close()
     })
   }

@@ -25,8 +25,13 @@ const not = (test) => (input) => {
   return truth === null ? null : !truth
 }
 const any = (tests) => (input) => {
-  const truths = tests.map((test) => test(input))
-  return truths.includes(true) || (truths.includes(null) ? null : false)
+  let result = false
+  for (const test of tests) {
+    const truth = test(input)
+    if (truth === true) return true
+    if (truth === null) result = null
+  }
+  return result
 }
 const all = (tests) => not(any(tests.map(not)))
 

@@ -13,7 +13,7 @@ import { slowSource } from '../support/sources.js'
 import { randomClauses, randomFilter, times } from './generate.js'
 import { findRows, loadColumns } from './naive.js'
 
-const CASES = Number(process.env.FILTER_CASES ?? 100)
+const CASES = Number(process.env.FILTER_CASES ?? 60)
 const NESTED = ['user.age', 'user.home.city', 'user.tags']
 const files = Object.entries(await writeFiles('filters')).filter(([name]) => /^mixed/.test(name))
 

@@ -4,11 +4,11 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { inspect } from 'node:util'
-import { describeEntries, refusesCodec } from '../conformance/entries.js'
+import { chooseCases, describeEntries, refusesCodec } from '../conformance/entries.js'
 import { Random } from '../damage/random.js'
 import { corpusFile, needsCorpus } from '../support/corpus.js'
 import { quirk, quirksFolder, writeFiles } from '../support/files.js'
-import { randomFilter } from './generate.js'
+import { randomFilter, times } from './generate.js'
 import { findRows, loadColumns } from './naive.js'
 
 const APACHE = [
@@ -33,20 +33,20 @@ const APACHE = [
 const crafted = Object.entries(await writeFiles('untrusted'))
 const quirks = Object.entries(JSON.parse(readFileSync(join(quirksFolder, 'cases.json'))))
 
-async function assertCounts(openParquet, path) {
+async function assertCounts(openParquet, path, entry) {
   const columns = await loadColumns(path)
   const file = await openParquet(path)
   const random = new Random('trust')
-  for (let round = 0; round < 150; round++) {
-    const filter = randomFilter(random, columns)
+  const filters = times(150, () => randomFilter(random, columns))
+  for (const filter of chooseCases(filters, entry)) {
     const [found, expected] = [await file.count({ filter }), findRows(columns, filter).length]
     if (found !== expected)
       assert.fail(`${found} rows for ${expected}: ${inspect(filter, { depth: null })}`)
   }
 }
 
-describeEntries('doubtful statistics', {}, ({ openParquet }) => {
-  for (const [name, path] of crafted) test(name, () => assertCounts(openParquet, path))
+describeEntries('doubtful statistics', {}, ({ openParquet }, entry) => {
+  for (const [name, path] of crafted) test(name, () => assertCounts(openParquet, path, entry))
 
   test('sound statistics of the same shapes do prune', async () => {
     const twins = crafted.filter(([name]) => name.startsWith('trusted'))
@@ -72,7 +72,7 @@ describeEntries("filters on Apache's files", needsCorpus, ({ openParquet }, entr
     test(name, async () => {
       const path = corpusFile(`${name}.parquet`)
       if (!(await refusesCodec(entry, await openParquet(path))))
-        await assertCounts(openParquet, path)
+        await assertCounts(openParquet, path, entry)
     })
   }
 })

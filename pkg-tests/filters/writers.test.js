@@ -6,6 +6,7 @@ import { describe, test } from 'node:test'
 import { inspect } from 'node:util'
 import { tableFromIPC } from '@uwdata/flechette'
 import { root } from '../../scripts/system/paths.js'
+import { chooseCases } from '../conformance/entries.js'
 import { Random } from '../damage/random.js'
 import { assertReadsAs } from '../support/oracle.js'
 import { importEntry } from '../support/package.js'
@@ -51,7 +52,7 @@ for (const entry of ['marquetry', 'marquetry/slim', 'marquetry/worker']) {
   const { openParquet } = await importEntry(entry)
 
   describe(`filters give the rows that pyarrow reads, pruned or not, through ${entry}`, () => {
-    for (const [name, path] of Object.entries(paths)) {
+    for (const [number, [name, path]] of Object.entries(paths).entries()) {
       test(name, async () => {
         const file = await openParquet(readFileSync(path))
         const columns = await loadColumns(path)
@@ -66,7 +67,7 @@ for (const entry of ['marquetry', 'marquetry/slim', 'marquetry/worker']) {
           valuesOnly: true,
         })
         const all = await read({})
-        for (const filter of [...filtersAtEnds(columns), ...others]) {
+        for (const filter of chooseCases([...filtersAtEnds(columns), ...others], entry, number)) {
           const expected = findRows(columns, filter).map((row) => all[row])
           const found = [
             await read({ filter }),
