@@ -1,5 +1,6 @@
 // Random reads of the datasets of writers/datasets.py, each with the SQL that means the same.
 import { times } from '../filters/generate.js'
+import { randomFilter } from '../order/generate.js'
 
 const KEYS = 'id small ratio price seen label flag person.age person.name year city'.split(' ')
 const TEXTS = ['', 'a', 'b', 'é', 'Oslo', '007', 'São Paulo', 'a/b=c', '50% +1', 'o']
@@ -74,16 +75,6 @@ function randomTest(random, has) {
   return [{ [path]: condition }, sql]
 }
 
-function randomFilter(random, has, depth) {
-  if (depth === 0) return randomTest(random, has)
-  const [[left, leftSql], [right, rightSql]] = times(2, () => randomFilter(random, has, depth - 1))
-  return random.pick([
-    [{ $not: left }, `NOT (${leftSql})`],
-    [{ $and: [left, right] }, `(${leftSql}) AND (${rightSql})`],
-    [{ $or: [left, right] }, `(${leftSql}) OR (${rightSql})`],
-  ])
-}
-
 /** `names` are the dataset's columns. `where` is the SQL of the read without its slice. */
 export function randomRead(random, names, numRows) {
   const has = (path) => names.includes(path.split('.')[0])
@@ -99,7 +90,7 @@ export function randomRead(random, names, numRows) {
     return random.pick([rows, rows.toSorted((a, b) => a - b)])
   })
   const [filter, where = 'true'] =
-    random.below(3) > 0 ? randomFilter(random, has, random.pick([0, 0, 1, 2])) : []
+    random.below(3) > 0 ? randomFilter(random, () => randomTest(random, has)) : []
   const columns = [...new Set(times(1 + random.below(5), () => random.pick(names)))]
   const part = !columns.includes('person') && sometimes(4, () => random.pick(['age', 'name']))
   const options = {

@@ -105,6 +105,10 @@ test('a value that the wider type cannot hold is an error', async () => {
     [...tableFromIPC(text).getChild('v')],
     ['\ufffd', null, '0123456789abcdef', null, 'ab', null],
   )
+  await assert.rejects(
+    (await openTypes('fixed-not-text binary')).read({ binaryAsString: true }),
+    parquetError('OUT_OF_RANGE', /binaryAsString/, { column: 'v', file: typed('fixed-not-text') }),
+  )
 })
 
 test('read() has one dictionary for each column, and an ordered one keeps its categories', async () => {

@@ -72,9 +72,12 @@ function randomTest(random, has) {
   return random.pick(choices.filter(([filter]) => has(Object.keys(filter)[0])))
 }
 
-function randomFilter(random, has, depth) {
-  if (depth === 0) return randomTest(random, has)
-  const [[left, leftSql], [right, rightSql]] = times(2, () => randomFilter(random, has, depth - 1))
+/** Joins the tests that `makeTest` gives, each a filter and its SQL. */
+export function randomFilter(random, makeTest, depth = random.pick([0, 0, 1, 2])) {
+  if (depth === 0) return makeTest()
+  const [[left, leftSql], [right, rightSql]] = times(2, () =>
+    randomFilter(random, makeTest, depth - 1),
+  )
   return random.pick([
     [{ $not: left }, `NOT (${leftSql})`],
     [{ $and: [left, right] }, `(${leftSql}) AND (${rightSql})`],
@@ -108,7 +111,7 @@ export function randomRead(random, names) {
   }))
   const take = sometimes(3, () => randomTake(random))
   const [filter, where = 'true'] =
-    sometimes(2, () => randomFilter(random, has, random.pick([0, 0, 1, 2]))) ?? []
+    sometimes(2, () => randomFilter(random, () => randomTest(random, has))) ?? []
   const paths = [...names, ...['user.tags', 'user.home.city', 'list', 'user'].filter(has)]
   const options = {
     columns: [...new Set(times(random.below(5), () => random.pick(paths)))],

@@ -182,6 +182,7 @@ def write_types():
         "utf8": pa.array(["é", None]),
         "binary": pa.array([b"\xff", None]),
         "fixed": pa.array([b"ab", None], pa.binary(2)),
+        "fixed-not-text": pa.array([b"a\xff", None], pa.binary(2)),
         "null": pa.nulls(2),
         "date": pa.array([-1, 200_000], pa.date32()),
         "millis": pa.array([-1, 1], pa.timestamp("ms")),

@@ -70,8 +70,8 @@ function checkText(vector: Vector, { name }: WasmOutputField, replaces: boolean)
     )
     if (text !== undefined) return new TextEncoder().encode(text)
     throw new ParquetError(
-      'CORRUPT',
-      `In column ${quote(name)}: A string is not UTF-8. Leave out binaryAsString, or pass invalidUtf8: 'replace'.`,
+      'OUT_OF_RANGE',
+      `In column ${quote(name)}: A value is not UTF-8. Leave out binaryAsString, or pass invalidUtf8: 'replace'.`,
       { column: name },
     )
   })
