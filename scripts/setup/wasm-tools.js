@@ -17,7 +17,8 @@ export async function setUpWasmBindgen() {
   const version = lock.match(/^name = "wasm-bindgen"\nversion = "(.+)"/m)?.[1]
   if (!version) throw new Failure('Expected wasm-bindgen in Cargo.lock.')
   if (probe('wasm-bindgen', ['--version'])?.split(' ')[1] === version) return
-  await installCrate('wasm-bindgen', 'wasm-bindgen-cli', version)
+  // Its default feature is TLS, a large C library. The test runner needs none for a local driver.
+  await installCrate('wasm-bindgen', 'wasm-bindgen-cli', version, ['--no-default-features'])
 }
 
 export async function setUpWasmPack() {
@@ -38,12 +39,13 @@ export async function setUpWasmOpt() {
  * @param {string} tool
  * @param {string} crate
  * @param {string} version
+ * @param {string[]} flags
  */
-async function installCrate(tool, crate, version) {
+async function installCrate(tool, crate, version, flags = []) {
   const installed = await installOnce(`${tool}-${version}`, (folder) => {
     // A debug build takes a fraction of the time and runs fast enough. There is no --locked,
     // since a published lock file can name a release that a registry no longer serves.
-    const args = ['install', crate, '--version', version, '--debug', '--root', folder]
+    const args = ['install', crate, '--version', version, '--debug', '--root', folder, ...flags]
     return run('cargo', args, { env: { CARGO_PROFILE_DEV_DEBUG: 'false' }, isProgress: true })
   })
   prependToPath(join(installed, 'bin'))
