@@ -1,6 +1,6 @@
 // Random reads of the datasets of writers/datasets.py, each with the SQL that means the same.
 import { times } from '../filters/generate.js'
-import { randomFilter } from '../order/generate.js'
+import { randomFilterAndSql } from '../order/generate.js'
 
 const KEYS = 'id small ratio price seen label flag person.age person.name year city'.split(' ')
 const TEXTS = ['', 'a', 'b', 'é', 'Oslo', '007', 'São Paulo', 'a/b=c', '50% +1', 'o']
@@ -90,7 +90,7 @@ export function randomRead(random, names, numRows) {
     return random.pick([rows, rows.toSorted((a, b) => a - b)])
   })
   const [filter, where = 'true'] =
-    random.below(3) > 0 ? randomFilter(random, () => randomTest(random, has)) : []
+    random.below(3) > 0 ? randomFilterAndSql(random, () => randomTest(random, has)) : []
   const columns = [...new Set(times(1 + random.below(5), () => random.pick(names)))]
   const part = !columns.includes('person') && sometimes(4, () => random.pick(['age', 'name']))
   const options = {

@@ -73,10 +73,10 @@ function randomTest(random, has) {
 }
 
 /** Joins the tests that `makeTest` gives, each a filter and its SQL. */
-export function randomFilter(random, makeTest, depth = random.pick([0, 0, 1, 2])) {
+export function randomFilterAndSql(random, makeTest, depth = random.pick([0, 0, 1, 2])) {
   if (depth === 0) return makeTest()
   const [[left, leftSql], [right, rightSql]] = times(2, () =>
-    randomFilter(random, makeTest, depth - 1),
+    randomFilterAndSql(random, makeTest, depth - 1),
   )
   return random.pick([
     [{ $not: left }, `NOT (${leftSql})`],
@@ -111,7 +111,7 @@ export function randomRead(random, names) {
   }))
   const take = sometimes(3, () => randomTake(random))
   const [filter, where = 'true'] =
-    sometimes(2, () => randomFilter(random, () => randomTest(random, has))) ?? []
+    sometimes(2, () => randomFilterAndSql(random, () => randomTest(random, has))) ?? []
   const paths = [...names, ...['user.tags', 'user.home.city', 'list', 'user'].filter(has)]
   const options = {
     columns: [...new Set(times(random.below(5), () => random.pick(paths)))],

@@ -3,9 +3,9 @@ import { replaceFile } from '../system/files.js'
 import { workFolder } from '../system/paths.js'
 import { findProgram } from '../system/run.js'
 
-const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome']
+export const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome']
 
-function findChromium() {
+export function findChromium() {
   return BROWSER_NAMES.map(findProgram).find(Boolean)
 }
 

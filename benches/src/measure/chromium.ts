@@ -1,6 +1,6 @@
 import { chromium } from 'playwright-core'
+import { BROWSER_NAMES, findChromium } from '../../../scripts/setup/chromium.js'
 import { Failure } from '../../../scripts/system/log.js'
-import { findProgram } from '../../../scripts/system/run.js'
 import type { Answer, Request } from '../host/serve.js'
 import type { Launcher } from './host.js'
 import { serveStage } from './site.js'
@@ -8,11 +8,9 @@ import { serveStage } from './site.js'
 /** What host/page.ts defines in the page. */
 declare function serve(request: Request): Promise<Answer>
 
-const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome']
-
 export async function startChromium(stage: string): Promise<Launcher> {
-  const executablePath = PROGRAMS.map(findProgram).find(Boolean)
-  if (!executablePath) throw new Failure(`Expected one of ${PROGRAMS.join(', ')} on PATH.`)
+  const executablePath = findChromium()
+  if (!executablePath) throw new Failure(`Expected one of ${BROWSER_NAMES.join(', ')} on PATH.`)
   const url = await serveStage(stage)
   const browser = await chromium.launch({
     executablePath,
